@@ -1,0 +1,1 @@
+"""A plan as blocks and one graph, kept consistent with its text through every edit. It does no I/O."""

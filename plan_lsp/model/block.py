@@ -1,0 +1,121 @@
+"""A block in a plan: a tree, where it stands, and what it waits for."""
+
+from plan_lsp.syntax.tree import NODE_TYPES, BlockType, Duration, Field, Tree, Value
+from plan_lsp.text import Span
+from plan_lsp.wording import shortened
+
+
+class Block:
+    """A handle that outlives edits: typing in a block swaps its tree, and typing above it moves its line."""
+
+    __slots__ = ("line", "needs", "tree")
+
+    def __init__(self, line: int, tree: Tree) -> None:
+        self.line = line
+        self.tree = tree
+        self.needs: tuple[Block, ...] = ()  # its edges in the graph, each once
+
+    def __repr__(self) -> str:
+        return f"<{self.type} {self.label} at line {self.line + 1}>"
+
+    def place(self, span: Span) -> Span:
+        """A span of its tree as a span of the file."""
+        return span.down(self.line)
+
+    def fields(self, key: str) -> list[Field]:
+        return [field for field in self.tree.fields if field.key == key]
+
+    def values(self, key: str) -> list[Value]:
+        return [value for field in self.tree.fields if field.key == key for value in field.values]
+
+    def texts(self, key: str) -> list[str]:
+        return [value.text for field in self.tree.fields if field.key == key for value in field.values]
+
+    def value(self, key: str) -> Value | None:
+        for field in self.tree.fields:
+            if field.key == key and field.values:
+                return field.values[0]
+        return None
+
+    def text(self, key: str, default: str = "") -> str:
+        return value.text if (value := self.value(key)) else default
+
+    def duration(self, key: str) -> Duration | None:
+        value = self.value(key)
+        return value.data if value and isinstance(value.data, Duration) else None
+
+    def integer(self, key: str, default: int) -> int:
+        value = self.value(key)
+        return value.data if value and isinstance(value.data, int) else default
+
+    def attempts(self, key: str) -> bool:
+        """Whether the author wrote this field, however badly. Its absence is then not a second fault."""
+        tree = self.tree
+        return any(field.key == key for field in tree.fields) or any(fault.key == key for fault in tree.problems)
+
+    @property
+    def type(self) -> BlockType:
+        return self.tree.type
+
+    @property
+    def is_task(self) -> bool:
+        return self.tree.type is BlockType.TASK
+
+    @property
+    def is_node(self) -> bool:
+        """Whether it is a task, a question or a milestone."""
+        return self.tree.type in NODE_TYPES
+
+    @property
+    def id(self) -> str | None:
+        return self.tree.id.text if self.tree.id else None
+
+    @property
+    def ref(self) -> str:
+        """How a command names it: its id, else `:LINE`."""
+        return self.id or f":{self.line + 1}"
+
+    @property
+    def title(self) -> str:
+        value = self.tree.title or self.tree.id
+        return value.text if value else ""
+
+    @property
+    def label(self) -> str:
+        """How a message names it."""
+        return self.id or (f'"{shortened(self.title, 40)}"' if self.title else f"this {self.type}")
+
+    @property
+    def name_span(self) -> Span:
+        """What to underline for a fault of the whole block."""
+        value = self.tree.id or self.tree.title
+        return value.span if value else self.tree.header
+
+    @property
+    def description(self) -> str:
+        parts = sorted([*self.tree.prose, *self.values("description")], key=lambda value: value.span)
+        return "\n".join(part.text for part in parts)
+
+    @property
+    def status(self) -> str:
+        """As written. `progress.status_of` also knows about questions and milestones."""
+        return self.text("status", "todo")
+
+    @property
+    def is_open_task(self) -> bool:
+        return self.is_task and self.status not in ("done", "dropped")
+
+    @property
+    def owners(self) -> list[str]:
+        return list(dict.fromkeys(self.texts("owner")))
+
+    @property
+    def hours(self) -> float | None:
+        """The estimate, or the midpoint of its range."""
+        estimate = self.duration("estimate")
+        return estimate.hours if estimate else None
+
+
+def line_of(block: Block) -> int:
+    """The key that sorts blocks into file order."""
+    return block.line

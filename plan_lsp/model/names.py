@@ -1,0 +1,76 @@
+"""An index from names to the blocks that declare them."""
+
+from collections.abc import Iterator
+
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.wording import MOST_TYPOS, near_miss, within_typos
+
+_MOST_REMEMBERED = 4096
+
+
+class Names:
+    """Names compare exactly. They are grouped by case-folded form, which shows clashes and near misses."""
+
+    def __init__(self) -> None:
+        self._groups: dict[str, dict[Block, str]] = {}
+        self._shared: set[str] = set()
+        self._near: dict[str, str | None] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._groups)
+
+    def add(self, name: str, block: Block) -> None:
+        folded = name.casefold()
+        if group := self._groups.get(folded):
+            group[block] = name
+            self._shared.add(folded)
+        else:
+            self._groups[name if folded == name else folded] = {block: name}
+            self._forget_near(folded)
+
+    def remove(self, name: str, block: Block) -> None:
+        folded = name.casefold()
+        group = self._groups[folded]
+        del group[block]
+        if len(group) < 2:
+            self._shared.discard(folded)
+        if not group:
+            del self._groups[folded]
+            self._forget_near(folded)
+
+    def get(self, name: str) -> Block | None:
+        """The first block in the file that declares exactly this name."""
+        group = self._groups.get(name.casefold())
+        if not group:
+            return None
+        if len(group) == 1:
+            ((block, written),) = group.items()
+            return block if written == name else None
+        return min((block for block, written in group.items() if written == name), key=line_of, default=None)
+
+    def is_taken(self, name: str) -> bool:
+        """In any letter case."""
+        return name.casefold() in self._groups
+
+    def names(self) -> Iterator[str]:
+        """In no fixed order."""
+        return (name for group in self._groups.values() for name in group.values())
+
+    def clashes(self) -> Iterator[list[tuple[Block, str]]]:
+        """Each group of blocks whose names are the same but for case, in file order."""
+        return (sorted(self._groups[folded].items(), key=lambda item: item[0].line) for folded in self._shared)
+
+    def nearest(self, name: str) -> str | None:
+        """The declared name that `name` is most likely a typo of."""
+        folded = name.casefold()
+        if folded not in self._near:
+            if len(self._near) >= _MOST_REMEMBERED:
+                self._near.clear()
+            self._near[folded] = near_miss(folded, self._groups.keys())
+        found = self._near[folded]
+        return None if found is None else min(self._groups[found].values())
+
+    def _forget_near(self, folded: str) -> None:
+        if self._near:
+            for asked, _ in within_typos(folded, self._near.keys(), MOST_TYPOS):
+                del self._near[asked]

@@ -1,0 +1,127 @@
+"""Walks over the whole graph: an order that respects it, its cycles, and what lies upstream. Nothing recurses."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.plan import Plan, derived
+
+
+class Order:
+    """Blocks arranged so that each follows what it waits for."""
+
+    def __init__(self, needs: Mapping[Block, Sequence[Block]], is_sorted: bool = False) -> None:
+        self.needs = needs
+        self.blocks = list(needs) if is_sorted else self._sort()
+        # In a cycle, or waiting for one: these have no place in the order.
+        self.stuck = set() if len(self.blocks) == len(needs) else set(needs).difference(self.blocks)
+
+    @cached_property
+    def dependants(self) -> Mapping[Block, Sequence[Block]]:
+        found: dict[Block, list[Block]] = {block: [] for block in self.needs}
+        for block, needs in self.needs.items():
+            for need in needs:
+                found[need].append(block)
+        return found
+
+    def _sort(self) -> list[Block]:
+        waiting = {block: len(needs) for block, needs in self.needs.items()}
+        blocks = [block for block, count in waiting.items() if not count]
+        dependants = self.dependants
+        for block in blocks:
+            for dependant in dependants[block]:
+                waiting[dependant] -= 1
+                if not waiting[dependant]:
+                    blocks.append(dependant)
+        return blocks
+
+    def upstream(self, marks: Mapping[Block, int]) -> dict[Block, int]:
+        """For each block, the union of the bit marks of all that it waits for, directly or not."""
+        return self._spread(self.blocks, self.needs, marks)
+
+    def downstream(self, marks: Mapping[Block, int]) -> dict[Block, int]:
+        """For each block, the union of the bit marks of all that wait for it, directly or not."""
+        return self._spread(reversed(self.blocks), self.dependants, marks)
+
+    def _spread(
+        self, blocks: Iterable[Block], sources: Mapping[Block, Sequence[Block]], marks: Mapping[Block, int]
+    ) -> dict[Block, int]:
+        # Order means nothing around a cycle, so every bit is set there and no rule reports a consequence of it.
+        found = dict.fromkeys(self.stuck, -1)
+        passed = found.copy()
+        for block in blocks:
+            bits = 0
+            for source in sources[block]:
+                bits |= passed[source]
+            found[block] = bits
+            passed[block] = bits | marks[block] if block in marks else bits
+        return found
+
+
+@derived("edges")
+def written_order(plan: Plan) -> Order:
+    """By the edges that the author wrote. Rules read this one."""
+    return Order({block: block.needs for block in plan.nodes}, is_sorted=not plan.graph.forward)
+
+
+@derived("edges", "phase", "phase.title")
+def working_order(plan: Plan) -> Order:
+    """With the order that the format implies as well. Readiness and the schedule read this one."""
+    implied = plan.reader.implied(plan.blocks)
+    if not implied:
+        return written_order(plan)
+    return Order({block: tuple(dict.fromkeys((*block.needs, *implied.get(block, ())))) for block in plan.nodes})
+
+
+def reachable(starts: Iterable[Block], step: Callable[[Block], Iterable[Block]]) -> set[Block]:
+    """`starts` and all that repeated steps from them arrive at."""
+    seen = set(starts)
+    stack = list(seen)
+    while stack:
+        for block in step(stack.pop()):
+            if block not in seen:
+                seen.add(block)
+                stack.append(block)
+    return seen
+
+
+def shortest_path(start: Block, goal: Block, within: set[Block] | None = None) -> list[Block] | None:
+    """A chain of at least one edge by which `start` waits for `goal`, with both ends."""
+    came_from: dict[Block, Block] = {}
+    queue = deque([start])
+    while queue:
+        block = queue.popleft()
+        for need in block.needs:
+            if need is goal:
+                path = [goal, block]
+                while path[-1] is not start:
+                    path.append(came_from[path[-1]])
+                return path[::-1]
+            if need not in came_from and (within is None or need in within):
+                came_from[need] = block
+                queue.append(need)
+    return None
+
+
+@derived("edges")
+def tangles(plan: Plan) -> list[set[Block]]:
+    """Each largest group of blocks that all wait for each other, in file order."""
+    forward = plan.graph.forward
+    if not forward:
+        return []
+    # A cycle's top block points down the file, so no cycle passes above the first block that does.
+    top = min(map(line_of, forward))
+    below = {need for block in forward for need in block.needs if need.line >= block.line}
+    region = reachable(below, lambda block: [need for need in block.needs if need.line >= top])
+    if region.isdisjoint(forward):
+        return []
+    stuck = Order({block: [need for need in block.needs if need in region] for block in region}).stuck
+    if not stuck:
+        return []
+    import networkx  # a plan with no cycle never pays for this import
+
+    graph = networkx.DiGraph((block, need) for block in stuck for need in block.needs if need in stuck)
+    groups = networkx.strongly_connected_components(graph)
+    cyclic = [group for group in groups if len(group) > 1 or any(block in block.needs for block in group)]
+    return sorted(cyclic, key=lambda group: min(map(line_of, group)))

@@ -1,0 +1,229 @@
+"""One document: its lines, its blocks and its graph."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, TypeVar
+from unicodedata import normalize
+
+from plan_lsp.errors import BadInput
+from plan_lsp.model import facets
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.graph import Graph
+from plan_lsp.model.reader import PlanReader, Reader, Splice
+from plan_lsp.syntax.tree import BlockType, Tree
+from plan_lsp.text import Edit, LineChange, Span, common_ends, last_first, line_change, split_lines
+from plan_lsp.wording import did_you_mean
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Change:
+    """What edits did to a plan."""
+
+    touched: set[Block] = field(default_factory=set)  # new, or with a new tree
+    removed: set[Block] = field(default_factory=set)
+    facets: set[str] = field(default_factory=set)
+
+
+class Plan:
+    def __init__(self, text: str = "", reader: Reader | None = None) -> None:
+        self.reader = reader or PlanReader()
+        self.lines: list[str] = []
+        self.blocks: list[Block] = []
+        self.graph = Graph()
+        self.listeners: list[Callable[[Change], None]] = []
+        self._holders: defaultdict[str, set[Block]] = defaultdict(set)
+        self._derived: dict[object, tuple[frozenset[str], Any]] = {}
+        self._change_lines(LineChange(0, 0, split_lines(text)))
+
+    def copy(self) -> "Plan":
+        """An independent plan with the same text, made without parsing. Its blocks are in the same order."""
+        other = Plan("", self.reader)
+        other.lines = self.lines.copy()
+        other._splice(Splice(0, len(other.blocks), [(block.line, block.tree) for block in self.blocks]), 0)
+        return other
+
+    # Reading
+
+    @property
+    def text(self) -> str:
+        return "".join(self.lines)
+
+    @property
+    def head(self) -> Block | None:
+        """The `plan` block."""
+        return self.first(BlockType.PLAN)
+
+    @property
+    def title(self) -> str:
+        return head.title if (head := self.head) else ""
+
+    @property
+    def nodes(self) -> Sequence[Block]:
+        """The tasks, questions and milestones, in file order."""
+        return _nodes(self)
+
+    def first(self, type: BlockType) -> Block | None:
+        return min(self._holders.get(f"{type} blocks", ()), key=line_of, default=None)
+
+    def of_type(self, type: BlockType) -> list[Block]:
+        return self.having(f"{type} blocks")
+
+    def having(self, facet: str) -> list[Block]:
+        """The blocks with this field, such as `touches` or `owner.after`, in file order."""
+        return sorted(self._holders.get(facet, ()), key=line_of)
+
+    def index(self, block: Block) -> int:
+        return bisect_right(self.blocks, block.line, key=line_of) - 1
+
+    def block_at(self, line: int) -> Block | None:
+        """The block that starts on or last above this line."""
+        after = bisect_right(self.blocks, line, key=line_of)
+        return self.blocks[after - 1] if after else None
+
+    def phase_of(self, block: Block) -> Block | None:
+        phases = _phases(self)
+        after = bisect_right(phases, block.line, key=line_of)
+        return phases[after - 1] if after else None
+
+    def in_phase(self, phase: Block) -> Sequence[Block]:
+        """The nodes from a phase down to the next one."""
+        phases = _phases(self)
+        after = bisect_right(phases, phase.line, key=line_of)
+        end = phases[after].line if after < len(phases) else len(self.lines)
+        nodes = self.nodes
+        return nodes[bisect_right(nodes, phase.line, key=line_of) : bisect_right(nodes, end, key=line_of)]
+
+    def find(self, ref: str) -> Block:
+        """The task, question or milestone that a user named by its id or as `:LINE`."""
+        if ref.startswith(":") and ref[1:].isdecimal() and len(ref) < 12:
+            line = int(ref[1:]) - 1
+            block = self.block_at(line)
+            if block and block.is_node and line < block.line + block.tree.size:
+                return block
+            raise BadInput(f"There is no task on line {ref[1:]}.")
+        if block := self.graph.ids.get(normalize("NFC", ref)):
+            return block
+        raise BadInput(f"No task has the id `{ref}`. {did_you_mean(self.graph.ids.nearest(ref))}".strip())
+
+    # Changing
+
+    def edit(self, edit: Edit) -> None:
+        change = line_change(self.lines, edit)
+        if change.lines or change.first < change.stop:
+            self._change_lines(change)
+
+    def apply(self, edits: Iterable[Edit]) -> None:
+        """Edits that all refer to the text as it is now."""
+        for edit in last_first(edits):
+            self.edit(edit)
+
+    def set_text(self, text: str) -> None:
+        """Parses only the stretch that differs."""
+        self.edit(Edit(Span.of_lines(0, len(self.lines)), text))
+
+    def _change_lines(self, change: LineChange) -> None:
+        self.lines[change.first : change.stop] = change.lines
+        shift = len(change.lines) - (change.stop - change.first)
+        self._splice(self.reader.reparse(self.lines, self.blocks, change), shift)
+
+    def _splice(self, splice: Splice, shift: int) -> None:
+        old = self.blocks[splice.first : splice.stop]
+        if shift:
+            for block in self.blocks[splice.stop :]:
+                block.line += shift
+        change = Change()
+        moved_names: set[str] = set()
+        kept = _pair(old, [tree for _, tree in splice.trees])
+        for block in set(old).difference(kept):
+            self._swap(block, block.tree, None, change, moved_names)
+        new = []
+        for (line, tree), handle in zip(splice.trees, kept, strict=True):
+            block = handle or Block(line, tree)
+            block.line = line
+            if handle is None or handle.tree != tree:
+                self._swap(block, handle and handle.tree, tree, change, moved_names)
+            new.append(block)
+        self.blocks[splice.first : splice.stop] = new
+
+        if not change.facets.isdisjoint(("plan", "plan.takes")):
+            inputs = frozenset(head.texts("takes") if (head := self.head) else ())
+            moved_names |= inputs ^ self.graph.inputs
+            self.graph.inputs = inputs
+        if self.graph.rewire(change.touched, moved_names) or "nodes" in change.facets:
+            change.facets.add("edges")
+        self._derived = {key: entry for key, entry in self._derived.items() if entry[0].isdisjoint(change.facets)}
+        for listener in self.listeners:
+            listener(change)
+
+    def _swap(self, block: Block, old: Tree | None, new: Tree | None, change: Change, moved_names: set[str]) -> None:
+        """Moves one block's entries in every index from its old tree to its new one."""
+        graph = self.graph
+        before = after = frozenset[Any]()
+        if old:
+            before = frozenset(graph.declared(block))
+            graph.leave(block)
+            for facet in facets.held_by(old):
+                self._holders[facet].discard(block)
+        if new:
+            block.tree = new
+            after = frozenset(graph.declared(block))
+            graph.enter(block)
+            for facet in facets.held_by(new):
+                self._holders[facet].add(block)
+        for index, name in before - after:
+            index.remove(name, block)
+            moved_names.add(name)
+        for index, name in after - before:
+            index.add(name, block)
+            moved_names.add(name)
+        (change.touched if new else change.removed).add(block)
+        if self.listeners or self._derived:
+            change.facets |= facets.differing(old, new)
+        elif BlockType.PLAN in (old and old.type, new and new.type):
+            change.facets.add("plan")  # nobody is watching, so only the graph's own need matters
+
+
+def _pair(old: Sequence[Block], trees: Sequence[Tree]) -> list[Block | None]:
+    """For each new tree, the old block that it continues. Those that continue keep their order."""
+    if len(old) == len(trees):
+        return list(old)
+    head, tail = common_ends([_identity(block.tree) for block in old], [_identity(tree) for tree in trees])
+    return [*old[:head], *[None] * (len(trees) - head - tail), *old[len(old) - tail :]]
+
+
+def _identity(tree: Tree) -> tuple[BlockType, str | None]:
+    name = tree.id or tree.title
+    return tree.type, name.text if name else None
+
+
+def derived(*reads: str) -> Callable[[Callable[[Plan], T]], Callable[[Plan], T]]:
+    """Keeps a function's result for a plan until one of these facets changes. The result must hold no spans."""
+    watched = frozenset(reads)
+
+    def decorate(function: Callable[[Plan], T]) -> Callable[[Plan], T]:
+        @wraps(function)
+        def cached(plan: Plan) -> T:
+            entry = plan._derived.get(function)
+            if entry is None:
+                entry = plan._derived[function] = (watched, function(plan))
+            result: T = entry[1]
+            return result
+
+        return cached
+
+    return decorate
+
+
+@derived("nodes")
+def _nodes(plan: Plan) -> Sequence[Block]:
+    return [block for block in plan.blocks if block.is_node]
+
+
+@derived("phase")
+def _phases(plan: Plan) -> Sequence[Block]:
+    return plan.of_type(BlockType.PHASE)

@@ -1,0 +1,21 @@
+"""What a project may say about its plans."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+    HINT = "hint"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    profile: str = "sketch"
+    largest_task_hours: float = 8.0
+    vague_words: tuple[str, ...] = ()
+    patterns: str | None = None  # a folder, from the project's root
+    severities: Mapping[str, Severity | None] = field(default_factory=dict)  # None turns a rule off

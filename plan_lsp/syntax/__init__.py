@@ -1,0 +1,1 @@
+"""One block's lines in, a tree and its problems out. Knows nothing of other blocks."""

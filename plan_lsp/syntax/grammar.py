@@ -1,0 +1,39 @@
+"""The one Lark parser."""
+
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+STARTS = ["header", "key", "ids", "paths", "word", "integer", "date", "money", "duration"]
+
+
+def source() -> str:
+    packaged = Path(__file__).with_name("plan.lark")
+    # A wheel holds the grammar beside this file; an editable install reads the checkout's.
+    path = packaged if packaged.exists() else Path(__file__).parents[2] / "grammar" / "plan.lark"
+    return path.read_text(encoding="utf-8")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(source(), parser="lalr", start=STARTS, regex=True, maybe_placeholders=False)
+
+
+def parse(text: str, start: str) -> Tree[Token] | None:
+    """None when the text does not fit."""
+    try:
+        return _parser().parse(text, start)
+    except UnexpectedInput:
+        return None
+
+
+def tokens(text: str, start: str) -> list[Token] | None:
+    """For the start rules that have no rules inside them."""
+    tree = parse(text, start)
+    return None if tree is None else [child for child in tree.children if isinstance(child, Token)]
+
+
+def columns(token: Token) -> tuple[int, int]:
+    start = token.start_pos or 0
+    return start, start + len(token)

@@ -1,0 +1,92 @@
+"""Decides whether an indented line is a field, a mistaken field, or prose."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from plan_lsp.syntax.grammar import columns, tokens
+from plan_lsp.syntax.schema import KEYS, SYNONYMS, is_own, key_of
+from plan_lsp.syntax.tree import NODE_TYPES, BlockType
+from plan_lsp.wording import did_you_mean, listed, near_miss, with_article
+
+_UP_TO_COLON = re.compile(r"[^:：]{1,200}[:：]")
+
+
+class Mistake(NamedTuple):
+    message: str
+    hint: str
+    meant: str | None = None
+
+
+class Head(NamedTuple):
+    """The start of a field's line, up to its colon."""
+
+    key: str
+    start: int
+    end: int
+    value_start: int
+    origin: tuple[str, int, int] | None
+    mistake: Mistake | None  # why the key is not one of this block's
+
+
+def parse_head(block: BlockType, line: str) -> Head | None:
+    """None for prose."""
+    match = _UP_TO_COLON.match(line)
+    if match is None:
+        return None
+    after = line[match.end() : match.end() + 2]
+    return None if after == "//" else _head(block, match[0], not after[:1].strip() or match[0][-1] != ":")
+
+
+@lru_cache(maxsize=1024)
+def _head(block: BlockType, text: str, spaced: bool) -> Head | None:
+    found = tokens(text, "key")
+    if found is None:
+        return None
+    origin = (found[-1].strip().lower(), *columns(found.pop())) if found[-1].type == "ORIGIN" else None
+    start, end = columns(found[0])[0], columns(found[-1])[1]
+    written = text[start:end]
+    key = written if is_own(written) and len(found) == 1 else written.lower()
+    could_be_prose = key in ("run", "verify") and key != written
+    if len(found) == 1 and key_of(block, key) and not could_be_prose:
+        return Head(key, start, end, len(text), origin, None)
+    mistake = _mistake(block, written, spaced)
+    return mistake and Head(key, start, end, len(text), origin, mistake)
+
+
+def _mistake(block: BlockType, written: str, spaced: bool) -> Mistake | None:
+    """None when the words before the colon are more likely prose than a mistyped key."""
+    keys, words = KEYS[block], written.split()
+    key = "-".join(words).lower().replace("_", "-")
+    if key in ("run", "verify") and key in keys:
+        hint = f"Write `{key}:` for a command, or put `description:` in front for prose."
+        return Mistake(f"`{written}:` could be a command or prose.", hint, key)
+    if len(words) == 2 and words[0] in NODE_TYPES:
+        hint = "Move it to column 0, or put `description:` in front for prose."
+        return Mistake(f"This {words[0]} is indented, so it does not start a block.", hint)
+    unknown = f"`{written}` is not a field of {with_article(block)}{' block' * (block is BlockType.REQUIREMENTS)}."
+    if meant := _meant(block, key, lower_case=written.islower()):
+        return Mistake(unknown, did_you_mean(meant), meant)
+    misplaced = block in NODE_TYPES and key in KEYS[BlockType.TASK] or SYNONYMS.get(key, key) == "needs"
+    if not misplaced and not (written.islower() and len(words) == 1 and spaced):
+        return None
+    if homes := [f"`{other}`" for other, its_keys in KEYS.items() if SYNONYMS.get(key, key) in its_keys]:
+        return Mistake(unknown, f"It belongs under {listed(homes, 'or')}.")
+    return Mistake(unknown, f"Write `x-{key}:` for a field of your own, or `{written.capitalize()}:` for prose.")
+
+
+def _meant(block: BlockType, key: str, lower_case: bool) -> str | None:
+    known = {word: name for word, name in SYNONYMS.items() if name in KEYS[block]} | {k: k for k in KEYS[block]}
+    if key in known:
+        return known[key]
+    if key in _PROSE_LABELS:
+        return None
+    close = near_miss(key, [word for word in known if len(word) > 2])
+    # Prose starts with a capital, and `Host:` or `Rule:` is no typo of `cost` or `run`.
+    if close and (lower_case or (len(key) > 3 and close[0] == key[0])):
+        return known[close]
+    return None
+
+
+# Ordinary labels that happen to be a typo or two from a key.
+_PROSE_LABELS = frozenset({"contact", "content", "contents", "stats", "required", "request", "given", "retrieve"})
