@@ -123,6 +123,25 @@ def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]
     return head, tail
 
 
+def narrowed(lines: Sequence[str], edit: Edit) -> Edit | None:
+    """The edit less the characters at either end that it leaves as they were. None if that is all of them."""
+    old, new = text_in(lines, edit.span), edit.text
+    if old == new:
+        return None
+    head, tail = common_ends(old, new)
+    # No position lies between a CR and its LF.
+    head -= old[:head].endswith("\r")
+    tail -= bool(tail) and old[-tail] == "\n" and (old[:-tail].endswith("\r") or new[:-tail].endswith("\r"))
+    start = clamp(lines, *edit.span.start)
+    span = Span(*_after(start, old[:head]), *_after(start, old[: len(old) - tail]))
+    return Edit(span, new[head : len(new) - tail])
+
+
+def _after(start: Position, text: str) -> Position:
+    lines = split_lines(text)
+    return Position(start.line + len(lines) - 1, len(lines[-1]) + (start.column if len(lines) == 1 else 0))
+
+
 def last_first(edits: Iterable[Edit]) -> list[Edit]:
     """Edits that all refer to one text, in an order in which none moves the next one's span."""
     return sorted(edits, key=lambda edit: edit.span)[::-1]

@@ -121,7 +121,8 @@ def tangles(plan: Plan) -> list[set[Block]]:
         return []
     import networkx  # a plan with no cycle never pays for this import
 
-    graph = networkx.DiGraph((block, need) for block in stuck for need in block.needs if need in stuck)
+    graph: networkx.DiGraph[Block] = networkx.DiGraph()
+    graph.add_edges_from((block, need) for block in stuck for need in block.needs if need in stuck)
     groups = networkx.strongly_connected_components(graph)
     cyclic = [group for group in groups if len(group) > 1 or any(block in block.needs for block in group)]
     return sorted(cyclic, key=lambda group: min(map(line_of, group)))

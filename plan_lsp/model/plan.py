@@ -146,7 +146,7 @@ class Plan:
             block = handle or Block(line, tree)
             block.line = line
             if handle is None or handle.tree != tree:
-                self._swap(block, handle and handle.tree, tree, change, moved_names)
+                self._swap(block, handle.tree if handle else None, tree, change, moved_names)
             new.append(block)
         self.blocks[splice.first : splice.stop] = new
 

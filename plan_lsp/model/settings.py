@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 
 class Severity(StrEnum):
@@ -17,5 +18,5 @@ class Settings:
     profile: str = "sketch"
     largest_task_hours: float = 8.0
     vague_words: tuple[str, ...] = ()
-    patterns: str | None = None  # a folder, from the project's root
+    patterns: Path | None = None  # a folder; whoever reads it checks that it is inside the project
     severities: Mapping[str, Severity | None] = field(default_factory=dict)  # None turns a rule off

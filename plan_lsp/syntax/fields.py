@@ -82,4 +82,6 @@ def _origin(block: BlockType, head: Head, line: int) -> Value | Problem | None:
     span = Span(line, start, line, end)
     if block is BlockType.REQUIREMENTS and head.key in REQUIREMENTS:
         return choose("origin", ORIGINS, Value(word, span))
-    return Problem("invalid-value", span, f"`{head.key}` takes no origin.", "Only requirements do. Delete the brackets.")
+    return Problem(
+        "invalid-value", span, f"`{head.key}` takes no origin.", "Only requirements do. Delete the brackets."
+    )

@@ -90,7 +90,9 @@ def _misshapen(block: BlockType, whole: Span, rest: str) -> Tree:
     else:
         span = whole._replace(column=whole.end_column - len(rest))
         named = block in (BlockType.OWNER, BlockType.KIND)
-        problem = Problem("syntax", span, f"`{shortened(rest)}` cannot follow `{block}`.", id_hint(rest) if named else hint)
+        problem = Problem(
+            "syntax", span, f"`{shortened(rest)}` cannot follow `{block}`.", id_hint(rest) if named else hint
+        )
     return Tree(block, whole, problems=(problem,))
 
 

@@ -67,7 +67,7 @@ def _mistake(block: BlockType, written: str, spaced: bool) -> Mistake | None:
     unknown = f"`{written}` is not a field of {with_article(block)}{' block' * (block is BlockType.REQUIREMENTS)}."
     if meant := _meant(block, key, lower_case=written.islower()):
         return Mistake(unknown, did_you_mean(meant), meant)
-    misplaced = block in NODE_TYPES and key in KEYS[BlockType.TASK] or SYNONYMS.get(key, key) == "needs"
+    misplaced = (block in NODE_TYPES and key in KEYS[BlockType.TASK]) or SYNONYMS.get(key, key) == "needs"
     if not misplaced and not (written.islower() and len(words) == 1 and spaced):
         return None
     if homes := [f"`{other}`" for other, its_keys in KEYS.items() if SYNONYMS.get(key, key) in its_keys]:

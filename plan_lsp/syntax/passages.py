@@ -17,8 +17,11 @@ class Piece(NamedTuple):
 
 
 def dedented(pieces: Sequence[Piece]) -> list[Piece]:
-    common = len(commonprefix([indent_of(piece.text) for piece in pieces if piece.text]))
-    return [Piece(line, column + common, text[common:]) if text else Piece(line, 0, "") for line, column, text in pieces]
+    indents = [indent_of(piece.text) for piece in pieces if piece.text]
+    common = len(commonprefix(indents))  # noqa: RUF071 - indents are compared by character
+    return [
+        Piece(line, column + common, text[common:]) if text else Piece(line, 0, "") for line, column, text in pieces
+    ]
 
 
 def joined(pieces: Sequence[Piece]) -> Value | None:

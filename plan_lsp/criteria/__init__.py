@@ -1,0 +1,1 @@
+"""Judges whether a sentence can be checked. Knows nothing of plans."""

@@ -1,0 +1,50 @@
+"""Finds a project's settings. The CLI and the server both come here."""
+
+from pathlib import Path
+
+from plan_lsp.errors import BadInput
+from plan_lsp.model.settings import Settings
+from plan_lsp.project.files import read_file
+from plan_lsp.project.root import root_of
+
+CONFIG_NAMES = ("plan.toml", "pyproject.toml")
+
+
+def settings_for(folder: Path) -> Settings:
+    """From the nearest `plan.toml` or `[tool.plan]` at or above the folder, and not above its repository."""
+    root = root_of(folder)
+    in_repository = root != folder or (folder / ".git").exists()
+    for each in (folder, *folder.parents):
+        for name in CONFIG_NAMES:
+            if (settings := _read(each / name, root if in_repository else each)) is not None:
+                return settings
+        if each == root and in_repository:
+            break
+    return Settings()
+
+
+def _read(path: Path, root: Path) -> Settings | None:
+    if not path.is_file():
+        return None
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise BadInput(f"{path}: links to a file outside the project, so it is not read.")
+    text = read_file(path).text
+    shared = path.name == "pyproject.toml"
+    if shared and "plan" not in text:
+        return None
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if shared and "tool.plan" not in text:
+            return None  # another tool's fault
+        raise BadInput(f"{path}: {error}.") from error
+    if shared:
+        tools = table.get("tool")
+        if not isinstance(tools, dict) or "plan" not in tools:
+            return None
+        table = tools["plan"]
+    from plan_lsp.project.config_schema import validated  # only a project with settings pays for pydantic
+
+    return validated(table, path)

@@ -1,0 +1,51 @@
+"""A plan opened from a file or standard input, with its project."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from plan_lsp.errors import Refusal
+from plan_lsp.model.plan import Plan
+from plan_lsp.project.config import settings_for
+from plan_lsp.project.files import FileText, read_file, read_stream, write_file
+from plan_lsp.project.root import Folder, root_of
+from plan_lsp.rules.checker import Diagnostic, check
+from plan_lsp.rules.rule import Context
+
+STDIN = "-"
+
+
+@dataclass(slots=True)
+class Source:
+    name: str  # as the user gave it
+    path: Path | None  # None for standard input
+    root: Path
+    context: Context
+    saved: FileText  # as last read or written
+
+    @property
+    def plan(self) -> Plan:
+        return self.context.plan
+
+    def diagnostics(self) -> list[Diagnostic]:
+        return check(self.plan, self.context.settings, self.context.disk)
+
+    def save(self) -> None:
+        """Writes the plan as it is now, unless someone else has changed the file since it was read."""
+        if self.path is None:
+            raise Refusal("Standard input cannot be written to. Name a file.")
+        content = FileText(self.plan.text, self.saved.has_bom)
+        if content == self.saved:
+            return
+        if read_file(self.path, self.name) != self.saved:
+            raise Refusal(f"{self.name} changed in the meantime, so nothing was written. Try again.")
+        write_file(self.path, content)
+        self.saved = content
+
+
+def open_source(name: str) -> Source:
+    path = None if name == STDIN else Path(name)
+    content = read_file(path, name) if path else read_stream(sys.stdin.buffer, "standard input")
+    folder = path.absolute().parent.resolve() if path else Path.cwd()
+    root = root_of(folder)
+    return Source(name, path, root, Context(Plan(content.text), settings_for(folder), Folder(root)), content)

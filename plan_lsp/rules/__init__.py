@@ -1,0 +1,1 @@
+"""One file per rule: its page, its check and its fix. No rule knows that its findings are cached."""

@@ -1,0 +1,157 @@
+"""Runs the rules on a plan and, after an edit, runs again only those whose input changed."""
+
+import logging
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Change, Plan
+from plan_lsp.model.settings import Settings, Severity
+from plan_lsp.rules.catalog import RULES
+from plan_lsp.rules.rule import Context, Disk, EachBlock, Finding, Rule, WholePlan
+from plan_lsp.text import Span
+
+
+class Diagnostic(NamedTuple):
+    """A finding placed in the file. It holds until the next edit."""
+
+    span: Span
+    rule: Rule
+    severity: Severity
+    finding: Finding
+
+    @property
+    def message(self) -> str:
+        """The cause, then the hint."""
+        return f"{self.finding.message} {self.finding.hint}".rstrip()
+
+    @property
+    def related(self) -> list[tuple[Span, str]]:
+        return [(block.place(span), message) for block, span, message in self.finding.related]
+
+
+class _BlockRun:
+    def __init__(self, rule: Rule, severity: Severity, check: EachBlock) -> None:
+        self.rule, self.severity, self._check = rule, severity, check
+        self._found: dict[Block, list[Finding]] = {}
+
+    def update(self, context: Context, change: Change | None) -> None:
+        check, found = self._check.check, self._found
+        blocks: Iterable[Block] = context.plan.blocks
+        if change is None or not change.facets.isdisjoint(self._check.reads):
+            found.clear()
+        else:
+            blocks = change.touched - change.removed
+            for block in change.touched | change.removed if found else ():
+                found.pop(block, None)
+        for block in blocks:
+            if findings := list(check(context, block)):
+                found[block] = findings
+
+    def findings(self) -> Iterable[Finding]:
+        return [finding for findings in self._found.values() for finding in findings]
+
+
+class _PlanRun:
+    def __init__(self, rule: Rule, severity: Severity, check: WholePlan) -> None:
+        self.rule, self.severity, self._check = rule, severity, check
+        self._found: list[Finding] = []
+        self._pointed_into: set[Block] = set()
+
+    def update(self, context: Context, change: Change | None) -> None:
+        if (
+            change is not None
+            and change.facets.isdisjoint(self._check.reads)
+            and self._pointed_into.isdisjoint(change.touched)
+            and self._pointed_into.isdisjoint(change.removed)
+        ):
+            return
+        self._found = list(self._check.check(context))
+        self._pointed_into = {finding.block for finding in self._found}
+        self._pointed_into.update(related.block for finding in self._found for related in finding.related)
+
+    def findings(self) -> Iterable[Finding]:
+        return self._found
+
+
+class Checker:
+    """Follows a plan through its edits. The work is done when diagnostics are asked for."""
+
+    def __init__(self, context: Context, rules: Sequence[Rule] = RULES) -> None:
+        self.context = context
+        self._rules = rules
+        self._profile: str | None = None
+        self._runs: list[_BlockRun | _PlanRun] = []
+        self._crashed: set[_BlockRun | _PlanRun] = set()
+        self._logged: set[str] = set()
+        self._pending = Change()
+        self._diagnostics: list[Diagnostic] | None = None
+        context.plan.listeners.append(self._note)
+
+    def close(self) -> None:
+        self.context.plan.listeners.remove(self._note)
+
+    def disk_changed(self) -> None:
+        self._note(Change(facets={"disk"}))
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """In file order."""
+        if self._diagnostics is None:
+            self._update()
+            self._diagnostics = sorted(self._report(), key=lambda d: (d.span, d.rule.name, d.finding.message))
+        return self._diagnostics
+
+    def _note(self, change: Change) -> None:
+        self._pending.touched |= change.touched
+        self._pending.removed |= change.removed
+        self._pending.facets |= change.facets
+        self._diagnostics = None
+
+    def _update(self) -> None:
+        change: Change | None = self._pending
+        self._pending = Change()
+        if (profile := self.context.profile) != self._profile:
+            self._profile, self._runs, change = profile, list(self._start_runs(profile)), None
+        crashed, self._crashed = self._crashed, set()
+        for run in self._runs:
+            try:
+                run.update(self.context, None if run in crashed else change)
+            except Exception:
+                self._crashed.add(run)
+                self._log_crash(run.rule)
+
+    def _start_runs(self, profile: str) -> Iterator[_BlockRun | _PlanRun]:
+        for rule in self._rules:
+            severity = self.context.settings.severities.get(rule.name, rule.severity)
+            if severity is not None and rule.profile in (None, profile):
+                for check in rule.checks:
+                    if isinstance(check, EachBlock):
+                        yield _BlockRun(rule, severity, check)
+                    else:
+                        yield _PlanRun(rule, severity, check)
+
+    def _log_crash(self, rule: Rule) -> None:
+        if rule.name not in self._logged:
+            self._logged.add(rule.name)
+            logging.getLogger(__name__).error("The rule %s crashed and was skipped: %r", rule.name, sys.exception())
+
+    def _report(self) -> Iterator[Diagnostic]:
+        head = self.context.plan.head
+        everywhere = head.texts("ignore") if head else []
+        for run in self._runs:
+            rule = run.rule
+            if run in self._crashed or (rule.can_be_ignored and rule.name in everywhere):
+                continue
+            for finding in run.findings():
+                if not rule.can_be_ignored or rule.name not in finding.block.texts("ignore"):
+                    yield Diagnostic(finding.block.place(finding.span), rule, run.severity, finding)
+
+
+def check(plan: Plan, settings: Settings | None = None, disk: Disk | None = None) -> list[Diagnostic]:
+    """The diagnostics of a plan as it is now."""
+    checker = Checker(Context(plan, settings or Settings(), disk))
+    try:
+        return checker.diagnostics()
+    finally:
+        checker.close()

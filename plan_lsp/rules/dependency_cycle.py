@@ -1,0 +1,65 @@
+"""Blocks wait for each other, or one waits for itself.
+
+None of them can ever start, and the plan has no schedule. Each group of tangled blocks is reported
+once, with one shortest cycle through it, at the edge that points down the file.
+
+## Example
+
+```plan
+task api
+  needs: panel
+task panel
+  needs: api
+```
+
+## Use instead
+
+```plan
+task api
+task panel
+  needs: api
+```
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.order import shortest_path, tangles
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
+
+_MOST_STEPS_SHOWN = 12
+
+
+def check(context: Context) -> Iterator[Finding]:
+    for tangle in tangles(context.plan):
+        top = min(tangle, key=line_of)
+        path = shortest_path(top, top, tangle)
+        assert path
+        first, *steps = (_step(context, *edge) for edge in list(pairwise(path))[:_MOST_STEPS_SHOWN])
+        if steps:
+            message = f"These wait for each other, so none can start: {drawn(path)}."
+            yield Finding(first.block, first.span, message, "Remove one of these dependencies.", tuple(steps))
+        else:
+            yield Finding(first.block, first.span, f"{top.label} waits for itself.", "Remove this dependency.")
+
+
+def drawn(path: list[Block]) -> str:
+    """Each arrow reads "waits for"."""
+    shown = [block.label for block in path[:_MOST_STEPS_SHOWN]]
+    if len(path) > _MOST_STEPS_SHOWN + 1:
+        shown.append(f"({len(path) - _MOST_STEPS_SHOWN - 1} more)")
+    if len(path) > _MOST_STEPS_SHOWN:
+        shown.append(path[-1].label)
+    return " → ".join(shown)
+
+
+def _step(context: Context, block: Block, need: Block) -> Related:
+    reference = next(each for each in context.plan.graph.references(block) if each.target is need)
+    return Related(reference.site, reference.value.span, f"{block.label} waits for {need.label}.")
+
+
+RULE = Rule(
+    "dependency-cycle", Severity.ERROR, __doc__, WholePlan(check, ("edges", "id", "title")), can_be_ignored=False
+)

@@ -1,0 +1,160 @@
+"""A task breaks an `after` or `before` rule of its owner or kind.
+
+With `after: planner`, each task of that owner or kind must wait, directly or not, for a task whose
+owner or kind is `planner`. With `before: review`, each must be waited for by a `review` task. The
+rule is also broken when the plan has no such task. Dropped tasks neither break a rule nor satisfy
+one.
+
+## Example
+
+```plan
+owner planner
+owner frontend
+  after: planner
+
+task contract
+  owner: planner
+task panel
+  owner: frontend
+```
+
+## Use instead
+
+```plan
+owner planner
+owner frontend
+  after: planner
+
+task contract
+  owner: planner
+task panel
+  owner: frontend
+  needs: contract
+```
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.order import Order, written_order
+from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
+from plan_lsp.syntax.tree import BlockType, Value
+from plan_lsp.wording import with_article
+
+
+class Demand(NamedTuple):
+    """One name in one `after` or `before`."""
+
+    group: Block
+    key: str
+    name: Value
+
+
+def check(context: Context) -> Iterator[Finding]:
+    plan = context.plan
+    demands = list(_demands(plan))
+    if not demands:
+        return
+    members = _members(plan)
+    bit = {name: 1 << n for n, name in enumerate({demand.name.text for demand in demands})}
+    marks: dict[Block, int] = defaultdict(int)
+    for name in bit:
+        for task in members["owner", name] + members["kind", name]:
+            marks[task] |= bit[name]
+
+    order = written_order(plan)
+    for key, spread in (("after", order.upstream), ("before", order.downstream)):
+        if not any(demand.key == key for demand in demands):
+            continue
+        # A mistyped dependency has its own diagnostic, and may be just the one that the rule wants.
+        unsure = _unsure(plan, key)
+        reached = spread(marks | dict.fromkeys(unsure, -1))
+        broken = [
+            (task, demand)
+            for demand in demands
+            if demand.key == key
+            for task in members[demand.group.type, demand.group.id]
+            if not reached[task] & bit[demand.name.text] and task not in unsure
+        ]
+        yield from _findings(plan, order, broken)
+
+
+def _demands(plan: Plan) -> Iterator[Demand]:
+    for group in plan.of_type(BlockType.OWNER) + plan.of_type(BlockType.KIND):
+        for key in ("after", "before"):
+            yield from (Demand(group, key, name) for name in {v.text: v for v in group.values(key)}.values())
+
+
+@derived("owner", "kind", "status", "nodes")
+def _members(plan: Plan) -> defaultdict[tuple[str, str | None], list[Block]]:
+    """The tasks of each owner and each kind, in file order."""
+    members: defaultdict[tuple[str, str | None], list[Block]] = defaultdict(list)
+    dropped = {block for block in plan.having("status") if block.status == "dropped"}
+    for key in ("owner", "kind"):
+        for block in plan.having(key):
+            if block.is_task and block not in dropped:
+                for name in set(block.texts(key)):
+                    members[key, name].append(block)
+    return members
+
+
+def _unsure(plan: Plan, key: str) -> set[Block]:
+    """The waiting end (for `after`) or the awaited end (for `before`) of each dependency that looks like a typo."""
+    graph = plan.graph
+    found = set()
+    for block in graph.unresolved:
+        for reference in graph.references(block):
+            index = graph.ids if reference.key == "needs" else graph.outputs
+            if not reference.target and (meant := index.get(index.nearest(reference.value.text) or "")):
+                found.add(block if key == "after" else meant)
+    return found
+
+
+def _findings(plan: Plan, order: Order, broken: list[tuple[Block, Demand]]) -> Iterator[Finding]:
+    if not broken:
+        return
+    members = _members(plan)
+    after = broken[0][1].key == "after"
+    bit = {task: 1 << n for n, (task, _) in enumerate(broken)}
+    closes_cycle = order.upstream(bit) if after else order.downstream(bit)
+    candidates = {
+        name: sorted({*members["owner", name], *members["kind", name]}, key=line_of)
+        for name in {demand.name.text for _, demand in broken}
+    }
+    for task, (group, key, name) in broken:
+        others = candidates[name.text]
+        # The nearest in the direction that keeps the file in order, then the nearest in the other.
+        at = bisect_left(others, task.line, key=line_of)
+        above, below = others[max(0, at - _NEAREST) : at][::-1], others[at : at + _NEAREST]
+        nearest = above + below if after else below + above
+        mend = next((b for b in nearest if b is not task and not closes_cycle[b] & bit[task]), None)
+
+        wanted = with_article(f"{name.text} task")
+        related = [Related(group, name.span, f"The rule: {group.id} comes {key} {name.text}.")]
+        suggestion = None
+        if mend:
+            related.append(Related(mend, mend.name_span, f"{mend.label} is {wanted}."))
+            waiter, needed = (task, mend) if after else (mend, task)
+            suggestion = needed.id
+            where = "" if after else f" to {waiter.label}"
+            hint = f"Add `needs: {needed.id}`{where}." if needed.id else f"Give {needed.label} an id to wait for."
+        elif others and others != [task]:
+            hint = "The dependencies run the other way; reverse them, or add such a task."
+        else:
+            hint = "The plan has none; add one."
+        span = next(value.span for value in task.values(group.type) if value.text == group.id)
+        message = f"{task.label} ({group.id}) must {'wait for' if after else 'be waited for by'} {wanted}."
+        yield Finding(task, span, message, hint, tuple(related), suggestion)
+
+
+_NEAREST = 20  # how many tasks on either side are tried for the hint
+READS = (
+    *("edges", "needs", "takes", "gives", "id", "owner", "kind", "status", "plan", "plan.takes"),
+    *(f"{group}.{key}" for group in ("owner", "kind") for key in ("id", "after", "before")),
+)
+RULE = Rule("owner-rule", Severity.ERROR, __doc__, WholePlan(check, READS))

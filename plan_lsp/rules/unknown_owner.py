@@ -1,0 +1,40 @@
+"""The plan declares its owners, and this is not one of them.
+
+A mistyped owner escapes that owner's rules and capacity. A plan with no `owner` block may name
+anyone.
+
+## Example
+
+```plan
+owner backend
+task api
+  owner: backnd
+```
+
+## Use instead
+
+```plan
+owner backend
+task api
+  owner: backend
+```
+"""
+
+from collections.abc import Iterator
+
+from plan_lsp.model.block import Block
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
+from plan_lsp.wording import did_you_mean
+
+
+def check(context: Context, block: Block) -> Iterator[Finding]:
+    owners = context.plan.graph.owners
+    for value in block.values("owner") if owners else ():
+        if not owners.get(value.text):
+            meant = owners.nearest(value.text)
+            hint = did_you_mean(meant, f"Declare it with `owner {value.text}`.")
+            yield Finding(block, value.span, f"`{value.text}` is not one of this plan's owners.", hint, (), meant)
+
+
+RULE = Rule("unknown-owner", Severity.WARNING, __doc__, EachBlock(check, ("owner.id",)))

@@ -1,0 +1,42 @@
+"""An estimate is not a duration.
+
+It cannot be added up or scheduled. When you are unsure, give a range: its midpoint is scheduled. A
+comment in parentheses may follow, as in `3 hours (mostly tests)`.
+
+## Example
+
+```plan
+task review
+  estimate: a few hours
+```
+
+## Use instead
+
+```plan
+task review
+  estimate: 2-4h
+```
+"""
+
+from collections.abc import Iterator
+
+from plan_lsp.model.block import Block
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
+from plan_lsp.syntax.values import parse_duration
+from plan_lsp.wording import shortened
+
+
+def check(_: Context, block: Block) -> Iterator[Finding]:
+    value = block.value("estimate")
+    if value is None or value.data is not None or not block.is_open_task:
+        return
+    text = shortened(value.text)
+    if not any(map(str.isalpha, text)) and parse_duration(f"{text}h"):
+        yield Finding(block, value.span, f"The estimate `{text}` has no unit.", f"Write `{text}h` or `{text}d`.")
+    else:
+        hint = "Write a number and a unit, such as `3h`, or a range such as `2-4h`."
+        yield Finding(block, value.span, f"The estimate `{text}` is not a duration.", hint)
+
+
+RULE = Rule("vague-estimate", Severity.WARNING, __doc__, EachBlock(check))
