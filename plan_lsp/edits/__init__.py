@@ -1,0 +1,1 @@
+"""Every change to a plan: the model in, text edits out. Nothing here writes a file."""

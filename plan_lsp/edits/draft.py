@@ -1,0 +1,71 @@
+"""A change of several steps, tried on a copy of the plan and handed back as one list of small edits."""
+
+from collections.abc import Iterable, Sequence
+
+from plan_lsp.edits.render import NewBlock
+from plan_lsp.edits.writer import writer_for
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.text import Edit, Span, last_first, line_change, narrowed
+
+
+class Draft:
+    """Each step sees the steps before it. Methods take blocks of the original plan or of the copy."""
+
+    def __init__(self, original: Plan) -> None:
+        self.plan = original.copy()
+        self.writer = writer_for(self.plan)
+        self._lines = original.lines.copy()
+        self._copies = dict(zip(original.blocks, self.plan.blocks, strict=True))
+        # For each line of the copy, the line of the original that it still is. This spares a diff of the whole text.
+        self._origins: list[int | None] = list(range(len(self._lines)))
+
+    def __getitem__(self, block: Block) -> Block:
+        """The copy's block."""
+        return self._copies.get(block, block)
+
+    def apply(self, edits: Iterable[Edit]) -> None:
+        """Edits to the copy's text as it is now."""
+        for edit in last_first(edits):
+            change = line_change(self.plan.lines, edit)
+            self._origins[change.first : change.stop] = [None] * len(change.lines)
+            self.plan.edit(edit)
+
+    def set_field(self, block: Block, key: str, values: Sequence[str], origin: str | None = None) -> None:
+        self.apply(self.writer.set_field(self[block], key, values, origin))
+
+    def add_values(self, block: Block, key: str, values: Sequence[str]) -> None:
+        self.set_field(block, key, [*self[block].texts(key), *values])
+
+    def ensure_id(self, block: Block) -> str:
+        """A task has no id until something needs it."""
+        block = self[block]
+        if block.id:
+            return block.id
+        (new,) = self.writer.new_ids([block.title], block)
+        self.apply(self.writer.set_id(block, new))
+        return new
+
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Block]:
+        """The blocks that were made."""
+        before = set(self.plan.blocks)
+        self.apply(self.writer.insert(blocks, after and self[after]))
+        return [block for block in self.plan.blocks if block not in before and block.tree.size]
+
+    def remove(self, block: Block) -> None:
+        self.apply(self.writer.remove(self[block]))
+
+    def edits(self) -> list[Edit]:
+        """All the steps so far, as edits to the original text. They do not overlap."""
+        edits = []
+        old_at = new_at = 0
+        for n, origin in enumerate([*self._origins, len(self._lines)]):
+            if origin is None:
+                continue
+            if origin > old_at or n > new_at:
+                edits.append(self._replace(old_at, origin, self.plan.lines[new_at:n]))
+            old_at, new_at = origin + 1, n + 1
+        return [edit for edit in edits if edit]
+
+    def _replace(self, first: int, stop: int, lines: Sequence[str]) -> Edit | None:
+        return narrowed(self._lines, Edit(Span.of_lines(first, stop), "".join(lines)))

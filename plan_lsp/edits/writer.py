@@ -1,0 +1,37 @@
+"""The small changes from which all others are made. Each file format has one writer."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from plan_lsp.edits.plan_writer import PlanWriter
+from plan_lsp.edits.render import NewBlock
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.text import Edit
+
+
+class Writer(Protocol):
+    """Each call gives edits to the text as it is now, or raises `Refusal`. A `Draft` strings several together."""
+
+    def set_field(self, block: Block, key: str, values: Sequence[str], origin: str | None = None) -> list[Edit]:
+        """Makes these the field's values. Those that it already has stay as written; none removes the field."""
+
+    def set_title(self, block: Block, title: str) -> list[Edit]: ...
+
+    def set_id(self, block: Block, id: str) -> list[Edit]:
+        """In the header alone; references are the caller's to change."""
+
+    def set_description(self, block: Block, text: str) -> list[Edit]: ...
+
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Edit]:
+        """Below `after`, or above the first block."""
+
+    def remove(self, block: Block) -> list[Edit]:
+        """With the comments that belong to it."""
+
+    def new_ids(self, titles: Sequence[str], after: Block | None = None) -> list[str]:
+        """Ids that nothing has yet, in the file's own style, for new tasks below `after`."""
+
+
+def writer_for(plan: Plan) -> Writer:
+    return PlanWriter(plan)
