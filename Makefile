@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint test-editors test-packaging
+
+demo: .venv/.installed
+	@echo '$$ plan check examples/export-status-faulty.plan'
+	@$(BIN)/plan check examples/export-status-faulty.plan; test $$? -eq 1
+	@echo
+	@echo '$$ plan schedule examples/export-status.plan'
+	@$(BIN)/plan schedule examples/export-status.plan
+	@echo
+	@echo 'To see the same faults as you type, in Neovim 0.11 or later:'
+	@echo '  PATH="$(CURDIR)/$(BIN):$$PATH" nvim --cmd "set runtimepath^=editors/neovim" examples/export-status-faulty.plan'
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+test-editors: .venv/.installed-dev
+	$(BIN)/pytest -q -m editors
+
+test-packaging: .venv/.installed-dev
+	$(BIN)/pytest -q -m packaging
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[all]'
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+	@touch $@ .venv/.installed

@@ -1,0 +1,33 @@
+"""Tells the user of a command that the plan it reads has errors."""
+
+from collections.abc import Collection
+
+import click
+
+from plan_lsp.cli.excerpt import drawn
+from plan_lsp.model.settings import Settings, Severity
+from plan_lsp.project.source import Source
+from plan_lsp.rules.catalog import BY_NAME
+from plan_lsp.rules.checker import Checker
+from plan_lsp.rules.rule import Context
+
+# After one of these, the model lacks something that the author wrote.
+MISREADINGS = (
+    "syntax",
+    "unknown-field",
+    "invalid-value",
+    "duplicate-field",
+    "duplicate-id",
+    "missing-dependency",
+    "missing-input",
+)
+
+
+def show_errors(source: Source, rules: Collection[str]) -> bool:
+    """Prints what these rules find to stderr, whatever the settings say. True if they found anything."""
+    checker = Checker(Context(source.plan, Settings()), [BY_NAME[name] for name in rules])
+    errors = [diagnostic for diagnostic in checker.diagnostics() if diagnostic.severity is Severity.ERROR]
+    checker.close()
+    for error in errors:
+        click.echo(drawn(source.name, source.plan.lines, error), err=True)
+    return bool(errors)

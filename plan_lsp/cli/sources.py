@@ -1,0 +1,37 @@
+"""Turns the paths on a command line into plans."""
+
+from collections.abc import Iterator, Sequence
+from os.path import isdir
+from pathlib import Path
+
+from plan_lsp.cli.output import complain
+from plan_lsp.errors import BadInput
+from plan_lsp.project.source import Source, open_source
+
+
+class Sources:
+    """The plans that some paths stand for. One that cannot be read is reported, and the rest still come."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._paths = paths or ["."]
+        self.failures: set[str] = set()
+
+    def __iter__(self) -> Iterator[Source]:
+        for name in dict.fromkeys(name for path in self._paths for name in self._names(path)):
+            try:
+                yield open_source(name)
+            except BadInput as error:
+                self._fail(str(error))
+
+    def _names(self, path: str) -> list[str]:
+        if not isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+            return [path]
+        from plan_lsp.project.walk import is_plan_file, walk
+
+        files = walk(Path(path), lambda error: self._fail(f"{error.filename}: {error.strerror}."))
+        return [str(file) for file in files if is_plan_file(file)]
+
+    def _fail(self, message: str) -> None:
+        if message not in self.failures:  # a bad settings file is met once for each plan
+            self.failures.add(message)
+            complain(message)

@@ -1,0 +1,1 @@
+"""Other forms of a plan, to and from the model."""

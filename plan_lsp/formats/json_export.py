@@ -1,0 +1,69 @@
+"""A plan as JSON."""
+
+from typing import Any
+
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.model.progress import status_of
+from plan_lsp.syntax.schema import KEYS, REQUIREMENTS, is_own
+from plan_lsp.syntax.tree import BlockType, Value
+
+Json = dict[str, Any]
+
+
+def plan_object(plan: Plan) -> Json:
+    head, requirements = plan.head, plan.first(BlockType.REQUIREMENTS)
+    return {
+        "title": plan.title,
+        **(_fields(head) if head else {}),
+        "requirements": _requirements(requirements) if requirements else [],
+        "owners": [{"name": block.id, **_fields(block)} for block in plan.of_type(BlockType.OWNER)],
+        "kinds": [{"name": block.id, **_fields(block)} for block in plan.of_type(BlockType.KIND)],
+        "phases": [{"title": block.title, **_fields(block)} for block in plan.of_type(BlockType.PHASE)],
+        "tasks": [task_object(plan, block) for block in plan.nodes],
+    }
+
+
+def task_object(plan: Plan, block: Block) -> Json:
+    """A task, question or milestone. The keys above `waits_for` are always there."""
+    fields = _fields(block)
+    fields.pop("status", None)
+    phase = plan.phase_of(block)
+    return {
+        "id": block.id,
+        "type": block.type,
+        "title": block.title,
+        "status": status_of(plan, block),
+        "owners": fields.pop("owner", []),
+        "estimate_hours": block.hours,
+        "needs": [],
+        "accept": [],
+        "line": block.line + 1,
+        "phase": phase.title if phase else None,
+        "waits_for": [need.ref for need in block.needs],
+        **fields,
+    }
+
+
+def _fields(block: Block) -> Json:
+    found: Json = {"description": description} if (description := block.description) else {}
+    for name in dict.fromkeys(field.key for field in block.tree.fields):
+        values = [_plain(value) for value in block.values(name)]
+        if is_own(name):
+            found[name] = values[0] if len(values) == 1 else values or ""
+        elif values and name != "description":
+            found[name.replace("-", "_")] = values if KEYS[block.type][name].repeats else values[0]
+    return found
+
+
+def _plain(value: Value) -> str | int:
+    return value.data if isinstance(value.data, int) else value.text
+
+
+def _requirements(block: Block) -> list[Json]:
+    return [
+        {"key": field.key, "origin": field.origin.text if field.origin else None, "text": value.text}
+        for field in block.tree.fields
+        if field.key in REQUIREMENTS
+        for value in field.values
+    ]

@@ -1,0 +1,1 @@
+"""What an editor shows and offers, as pure functions of a plan. Knows nothing of LSP."""

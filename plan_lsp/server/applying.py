@@ -1,0 +1,27 @@
+"""Sends edits to the editor."""
+
+from collections.abc import Sequence
+
+from lsprotocol import types
+
+from plan_lsp.errors import Refusal
+from plan_lsp.server.document import Document
+from plan_lsp.server.server import PlanServer
+from plan_lsp.text import Edit
+
+
+def workspace_edit(ls: PlanServer, document: Document, edits: Sequence[Edit]) -> types.WorkspaceEdit:
+    """Edits to the document's current text, tied to its version where the client allows."""
+    changes = document.text_edits(edits)
+    if not ls.capability("workspace.workspace_edit.document_changes"):
+        return types.WorkspaceEdit(changes={document.uri: changes})
+    target = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
+    return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(target, changes)])
+
+
+async def apply_edits(ls: PlanServer, document: Document, edits: Sequence[Edit], label: str) -> None:
+    """One undoable step. Compute `edits` with no `await` before this call, so that they fit the current text."""
+    params = types.ApplyWorkspaceEditParams(workspace_edit(ls, document, edits), label)
+    answer = await ls.workspace_apply_edit_async(params)
+    if not answer.applied:
+        raise Refusal(f"The editor did not apply the change. {answer.failure_reason or ''}".strip())

@@ -1,0 +1,70 @@
+"""An open buffer. It owns every conversion between our coordinates and the client's."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from lsprotocol import types
+
+from plan_lsp.model.plan import Plan
+from plan_lsp.model.settings import Settings
+from plan_lsp.project.root import Folder, root_of
+from plan_lsp.rules.checker import Checker
+from plan_lsp.rules.rule import Context
+from plan_lsp.text import Edit, Encoding, Position, Span, clamp
+
+
+class Document:
+    def __init__(self, item: types.TextDocumentItem, path: Path | None, settings: Settings, encoding: Encoding) -> None:
+        self.uri = item.uri
+        self.version = item.version
+        self.path = path  # None for an untitled buffer
+        self.folder = Folder(root_of(path.parent)) if path else None
+        self.plan = Plan(item.text)
+        self.checker = Checker(Context(self.plan, settings, self.folder))
+        self._encoding = encoding
+
+    @property
+    def context(self) -> Context:
+        return self.checker.context
+
+    def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
+        self.version = version
+        for change in changes:
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                self.plan.edit(Edit(self.span(change.range), change.text))
+            else:
+                self.plan.set_text(change.text)
+
+    def disk_changed(self, settings: Settings) -> None:
+        if self.folder:
+            self.folder.forget()
+        if settings == self.context.settings:
+            self.checker.disk_changed()
+        else:
+            self.checker.close()
+            self.checker = Checker(Context(self.plan, settings, self.folder))
+
+    # From the client
+
+    def position(self, position: types.Position) -> Position:
+        lines, line = self.plan.lines, position.line
+        column = self._encoding.column(lines[line], position.character) if line < len(lines) else 0
+        return clamp(lines, line, column)
+
+    def span(self, range: types.Range) -> Span:
+        return Span(*self.position(range.start), *self.position(range.end))
+
+    # To the client
+
+    def lsp_position(self, line: int, column: int) -> types.Position:
+        line, column = clamp(self.plan.lines, line, column)
+        return types.Position(line, self._encoding.units(self.plan.lines[line], column))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.lsp_position(span.line, span.column), self.lsp_position(span.end_line, span.end_column))
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.uri, self.range(span))
+
+    def text_edits(self, edits: Iterable[Edit]) -> list[types.TextEdit]:
+        return [types.TextEdit(self.range(span), text) for span, text in edits]

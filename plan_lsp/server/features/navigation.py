@@ -1,0 +1,28 @@
+"""Hover and go to definition."""
+
+from lsprotocol import types
+
+from plan_lsp.ide.hover import hover
+from plan_lsp.ide.symbols import definition
+from plan_lsp.server.server import PlanServer
+
+
+def register(server: PlanServer) -> None:
+    server.feature(types.TEXT_DOCUMENT_HOVER)(on_hover)
+    server.feature(types.TEXT_DOCUMENT_DEFINITION)(on_definition)
+
+
+def on_hover(ls: PlanServer, params: types.HoverParams) -> types.Hover | None:
+    document = ls.documents.get(params.text_document.uri)
+    markdown = types.MarkupKind.Markdown in (ls.capability("text_document.hover.content_format") or ())
+    if not document or not (found := hover(document.plan, document.position(params.position), markdown)):
+        return None
+    kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
+    return types.Hover(types.MarkupContent(kind, found.text), document.range(found.span))
+
+
+def on_definition(ls: PlanServer, params: types.DefinitionParams) -> types.Location | None:
+    document = ls.documents.get(params.text_document.uri)
+    if not document or not (span := definition(document.plan, document.position(params.position))):
+        return None
+    return document.location(span)

@@ -1,0 +1,108 @@
+"""pygls's protocol, less the faults that would lose a response, leak memory or corrupt a document."""
+
+import asyncio
+import inspect
+import logging
+from typing import Any
+
+from cattrs import Converter
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+log = logging.getLogger(__name__)
+
+# pygls's own handlers for these leak a future each, and its documents break lines at U+2028 and form feeds.
+_OURS_ALONE = (
+    types.INITIALIZED,
+    types.TEXT_DOCUMENT_DID_OPEN,
+    types.TEXT_DOCUMENT_DID_CHANGE,
+    types.TEXT_DOCUMENT_DID_CLOSE,
+    types.SET_TRACE,
+)
+
+
+class PlanProtocol(LanguageServerProtocol):
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self.ended = asyncio.Event()
+        for method in _OURS_ALONE:
+            del self.fm.builtin_features[method]
+
+    @property
+    def was_shut_down(self) -> bool:
+        return self._shutdown
+
+    def receive(self, data: Any) -> None:
+        """Handles one decoded message. Every request gets an answer, however malformed it is."""
+        if not isinstance(data, dict) or not isinstance(data.get("id", 0), int | str | None):
+            self._reject(None, types.ErrorCodes.InvalidRequest, "This is not a JSON-RPC message.")
+        elif "method" not in data and ("result" in data or "error" in data):
+            self._receive_response(data)
+        elif not isinstance(data.get("method"), str):
+            self._reject(data.get("id"), types.ErrorCodes.InvalidRequest, "The message has no method.")
+        elif "id" in data:
+            self._receive_request(data)
+        else:
+            self._receive_notification(data)
+
+    def reject_unreadable(self) -> None:
+        self._reject(None, types.ErrorCodes.ParseError, "The message is not JSON.")
+
+    def _receive_request(self, data: dict[str, Any]) -> None:
+        id, method = data["id"], data["method"]
+        if self._shutdown:
+            self._reject(id, types.ErrorCodes.InvalidRequest, "The server has been shut down.")
+        elif self._workspace is None and method != types.INITIALIZE:
+            self._reject(id, types.ErrorCodes.ServerNotInitialized, "Send `initialize` first.")
+        elif method not in self.fm.features and method not in self.fm.builtin_features:
+            self._reject(id, types.ErrorCodes.MethodNotFound, f"Unknown method: {method}")
+        else:
+            try:
+                params = self._params(data)
+            except Exception:
+                self._reject(id, types.ErrorCodes.InvalidParams, f"The parameters do not fit {method}.")
+            else:
+                self._handle_request(id, method, params)
+
+    def _receive_notification(self, data: dict[str, Any]) -> None:
+        method = data["method"]
+        if method == types.EXIT:
+            self.ended.set()
+        elif self._workspace is not None and not self._shutdown:
+            try:
+                handler = self.fm.features.get(method)
+                if handler and method not in self.fm.builtin_features and not inspect.iscoroutinefunction(handler):
+                    handler(self._params(data))
+                elif method != types.CANCEL_REQUEST or data["params"]["id"] in self._request_futures:
+                    self._handle_notification(method, self._params(data))
+            except Exception:
+                log.exception("Could not handle %s", method)
+
+    def _receive_response(self, data: dict[str, Any]) -> None:
+        if data.get("id") is None:
+            return
+        try:
+            response = self.structure_message({"jsonrpc": self.VERSION, **data})  # type: ignore[no-untyped-call,unused-ignore]
+            result, error = getattr(response, "result", None), getattr(response, "error", None)
+        except JsonRpcException:
+            result, error = None, types.ResponseError(types.ErrorCodes.InvalidRequest, "The response is malformed.")
+        self._handle_response(data["id"], result, error)
+
+    def _params(self, data: dict[str, Any]) -> Any:
+        """Those of our own methods stay plain JSON."""
+        message_type = self.get_message_type(data["method"])
+        return self._converter.structure(data, message_type).params if message_type else data.get("params")
+
+    def _reject(self, id: int | str | None, code: int, message: str) -> None:
+        self._send_data({"jsonrpc": self.VERSION, "id": id, "error": {"code": code, "message": message}})
+
+    @lsp_method(types.WORKSPACE_EXECUTE_COMMAND)
+    async def lsp_workspace__execute_command(self, params: types.ExecuteCommandParams) -> Any:  # type: ignore[override]
+        """Awaits the command itself: pygls answers a cancelled command, but leaves it running."""
+        handler = self.fm.commands.get(params.command)
+        if handler is None:
+            raise JsonRpcInvalidParams(f"Unknown command: {params.command}")
+        result = handler(*(params.arguments or ()))
+        return await result if inspect.isawaitable(result) else result

@@ -1,0 +1,49 @@
+"""The state of one session with an editor."""
+
+import logging
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from plan_lsp import __version__
+from plan_lsp.server.document import Document
+from plan_lsp.server.protocol import PlanProtocol
+
+ActionSource = Callable[["PlanServer", Document, types.CodeActionParams], Iterable[types.CodeAction]]
+
+
+class PlanServer(LanguageServer):
+    protocol: PlanProtocol
+
+    def __init__(self) -> None:
+        super().__init__("plan-lsp", __version__, protocol_cls=PlanProtocol)
+        self.documents: dict[str, Document] = {}
+        self.options: dict[str, Any] = {}  # the client's `initializationOptions`
+        # Features join in through these lists, so that none needs to know another.
+        self.on_initialize: list[Callable[[], None]] = []
+        self.on_change: list[Callable[[Document], None]] = []  # also on opening; must be quick
+        self.on_close: list[Callable[[Document], None]] = []
+        self.on_disk_change: list[Callable[[], None]] = []
+        self.action_sources: list[ActionSource] = []
+        self._told: set[str] = set()
+
+    def capability(self, path: str) -> Any:
+        """A client capability such as `text_document.hover.content_format`, or None."""
+        found: Any = self.client_capabilities
+        for name in path.split("."):
+            found = getattr(found, name, None)
+        return found
+
+    def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
+        self.window_show_message(types.ShowMessageParams(level, message))
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._told:
+            self._told.add(message)
+            self.tell(message, types.MessageType.Warning)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log: pygls would show a pop-up on every keystroke."""
+        logging.getLogger(__name__).error("%s", error)
