@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-editors test-packaging
+.PHONY: demo test lint test-editors test-model test-packaging
 
 demo: .venv/.installed
 	@echo '$$ plan check examples/export-status-faulty.plan'
@@ -24,6 +24,9 @@ lint: .venv/.installed-dev
 
 test-editors: .venv/.installed-dev
 	$(BIN)/pytest -q -m editors
+
+test-model: .venv/.installed-dev
+	$(BIN)/pytest -q -s -m model
 
 test-packaging: .venv/.installed-dev
 	$(BIN)/pytest -q -m packaging

@@ -12,6 +12,7 @@ from plan_lsp.edits.layout import (
     replace_all,
     shallowest_indent,
 )
+from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.schema import KEYS, LISTS, TEXTS, Key
