@@ -1,0 +1,166 @@
+"""Replaces a task by its parts, so that nothing that it said is lost and no order is loosened."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.render import NewBlock, NewField
+from plan_lsp.errors import Refusal
+from plan_lsp.model.block import Block
+from plan_lsp.syntax.schema import KEYS
+from plan_lsp.syntax.tree import BlockType
+
+Fields = dict[str, list[str]]
+
+# Where a field goes when a part does not set it. What is not listed stays with the first part.
+_TO_EVERY_PART = ("owner", "kind", "priority", "due", "context", "touches", "tools", "retries", "timeout", "ignore")
+_TO_OPENING_PARTS = ("needs", "takes", "start")
+_TO_LAST_PART = ("gives", "goal", "wait", "accept", "run", "verify")
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    title: str
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what it says for itself
+    after: Sequence[int] | None = None  # indexes of earlier parts that it waits for; None is the one before it
+    description: str = ""
+    id: str | None = None
+
+
+def split(draft: Draft, task: Block, parts: Sequence[Part]) -> list[Block]:
+    """The parts, as blocks of the draft. The task's own lines become the first, so its comments and prose stay."""
+    task = draft[task]
+    if not task.is_task:
+        raise Refusal(f"{task.label} is not a task, so it cannot be split.")
+    if len(parts) < 2 or not all(part.title.strip() for part in parts):
+        raise Refusal("A split needs at least two parts, each with a title.")
+    after = [_earlier(part, n) for n, part in enumerate(parts)]
+    ids = _ids(draft, task, parts)
+    fields = _fields(draft, task, parts, after, ids)
+    awaited = {n for earlier in after for n in earlier}
+    _rewire(draft, task, [id for n, id in enumerate(ids) if n not in awaited])
+
+    origin = "" if any(task.title in part.title for part in parts) else f'Part of "{task.title}".'
+    new = [
+        NewBlock(BlockType.TASK, id, part.title, f"{origin}\n{part.description}".strip(), _in_order(own))
+        for id, part, own in zip(ids[1:], parts[1:], fields[1:], strict=True)
+    ]
+    _become(draft, task, ids[0], parts[0], fields[0])
+    return [task, *draft.insert(new, task)]
+
+
+def shares(hours: float, weights: Sequence[float], most: float | None = None) -> list[str]:
+    """Estimates that add up to `hours`, in rough proportion to `weights`, and none over `most` if that can be."""
+    count, seconds = len(weights), round(hours * 3600)
+    step = next((s for s in (1800, 900, 300, 60) if seconds % s == 0 and seconds >= s * count), 1)
+    total = seconds // step
+    cap = max(int(most * 3600) // step, -(-total // count)) if most else total
+    weights = [max(weight, 1e-3) for weight in weights]
+    units = [0] * count
+    left, weight_left = total, sum(weights)
+    # The heaviest first, so that what a cap takes from it is spread over the rest.
+    for others, n in zip(range(count - 1, -1, -1), sorted(range(count), key=lambda n: -weights[n]), strict=True):
+        fair = round(left * weights[n] / weight_left)
+        units[n] = max(min(fair, cap, left - others), left - others * cap, 1)
+        left, weight_left = left - units[n], weight_left - weights[n]
+    return [as_estimate(unit * step / 3600) for unit in units]
+
+
+def as_estimate(hours: float) -> str:
+    """`2h`, `1.5h`, `45m` or `1h20m`."""
+    seconds = max(1, round(hours * 3600))
+    if seconds >= 3600 and seconds % 1800 == 0:
+        return f"{seconds / 3600:.1f}".removesuffix(".0") + "h"
+    amounts = (seconds // 3600, seconds // 60 % 60, seconds % 60)
+    return "".join(f"{amount}{unit}" for amount, unit in zip(amounts, "hms", strict=True) if amount)
+
+
+def _earlier(part: Part, index: int) -> list[int]:
+    if part.after is None:
+        return [index - 1] if index else []
+    if not all(0 <= n < index for n in part.after):
+        raise Refusal(f"Part {index + 1} can wait only for parts that come before it.")
+    return sorted(set(part.after))
+
+
+def _ids(draft: Draft, task: Block, parts: Sequence[Part]) -> list[str]:
+    # Outside `.plan` files an id is a number that says nothing about the work, so the first part keeps it.
+    kept = [task.id] if task.id and draft.plan.reader.name != "plan" else []
+    made = kept + draft.writer.new_ids([part.title for part in parts[len(kept) :]], task)
+    ids = [part.id or id for part, id in zip(parts, made, strict=True)]
+    seen = set()
+    for id in ids:
+        if id.casefold() in seen or (id != task.id and draft.plan.graph.ids.is_taken(id)):
+            raise Refusal(f"The id `{id}` is already in use.")
+        seen.add(id.casefold())
+    return ids
+
+
+def _fields(draft: Draft, task: Block, parts: Sequence[Part], after: list[list[int]], ids: list[str]) -> list[Fields]:
+    fields = [{key: list(values) for key, values in part.fields.items() if values} for part in parts]
+    for own, earlier in zip(fields, after, strict=True):
+        for key in _TO_EVERY_PART:
+            own.setdefault(key, task.texts(key))
+        if task.status in ("done", "dropped", "blocked"):
+            own.setdefault("status", [task.status])
+        for key in () if earlier else _TO_OPENING_PARTS:
+            _add(own, key, task.texts(key))
+        own["needs"] = [need for need in own.get("needs", ()) if need != task.id]
+        _add(own, "needs", [ids[n] for n in earlier])
+    for key in KEYS[BlockType.TASK]:
+        placed = {value for own in fields for value in own.get(key, ())}
+        if key not in ("needs", "estimate", "description"):
+            home = fields[-1 if key in _TO_LAST_PART else 0]
+            _add(home, key, [value for value in task.texts(key) if value not in placed])
+    _share_hours(task, fields)
+    if task.values("takes") and task.values("gives"):
+        _pass_results(draft, fields, after, ids)
+    return fields
+
+
+def _add(own: Fields, key: str, values: list[str]) -> None:
+    """The author's value wins where a field holds only one."""
+    if values:
+        own[key] = list(dict.fromkeys([*own.get(key, ()), *values])) if KEYS[BlockType.TASK][key].repeats else values
+
+
+def _share_hours(task: Block, fields: list[Fields]) -> None:
+    if task.hours and not any("estimate" in own for own in fields):
+        for own, estimate in zip(fields, shares(task.hours, [1] * len(fields)), strict=True):
+            own["estimate"] = [estimate]
+    fields[0].setdefault("estimate", [] if task.hours else task.texts("estimate"))
+
+
+def _pass_results(draft: Draft, fields: list[Fields], after: list[list[int]], ids: list[str]) -> None:
+    """The parts of a step that takes and gives are such steps too."""
+    graph = draft.plan.graph
+    for own, earlier, id in zip(fields, after, ids, strict=True):
+        name = f"{id}-result"
+        while graph.outputs.is_taken(name) or graph.referrers(name) or name in graph.inputs:
+            name += "-2"
+        own.setdefault("gives", [name])
+        own.setdefault("takes", [given for n in earlier for given in fields[n]["gives"]])
+
+
+def _rewire(draft: Draft, task: Block, closing: list[str]) -> None:
+    for dependant in draft.plan.graph.dependants(task):
+        needs = dependant.texts("needs")
+        # What takes the task's output gets it from the last part, and must still wait for the others.
+        wanted = closing if task.id in needs else closing[:-1]
+        if dependant is not task and wanted:
+            draft.set_field(dependant, "needs", [*(need for need in needs if need != task.id), *wanted])
+
+
+def _become(draft: Draft, task: Block, id: str, part: Part, own: Fields) -> None:
+    if task.id != id:
+        draft.apply(draft.writer.set_id(task, id))
+    draft.apply(draft.writer.set_title(task, part.title))
+    if part.description:
+        draft.apply(draft.writer.set_description(task, f"{task.description}\n{part.description}".strip()))
+    for key in dict.fromkeys([*KEYS[BlockType.TASK], *own]):
+        if key != "description" and own.get(key, []) != task.texts(key):
+            draft.set_field(task, key, own.get(key, []))
+
+
+def _in_order(own: Fields) -> list[NewField]:
+    return [NewField(key, own[key]) for key in dict.fromkeys([*KEYS[BlockType.TASK], *own]) if own.get(key)]
