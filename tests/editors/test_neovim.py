@@ -1,0 +1,92 @@
+import os
+
+import pytest
+
+from tests.editors.samples import MENDED, PLAN
+from tests.support.waiting import becomes, eventually
+
+pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install Neovim
+
+
+def test_squiggle_hover_and_jump(neovim):
+    neovim.open(PLAN)
+    becomes(neovim.faults, [("missing-dependency", "apj")])
+
+    neovim.go_to("𠮷设计, $0panel")
+    neovim.press("K")
+    eventually(lambda: "Show it 🎉" in neovim.popup())
+
+    neovim.press("<C-]>")
+    becomes(neovim.after_cursor, "panel: Show it 🎉")
+
+    neovim.go_to("ap$0j")
+    neovim.press("ri")
+    becomes(neovim.text, MENDED)
+    becomes(neovim.faults, [])
+
+
+def test_a_new_buffer_is_served_once_it_has_a_name(neovim):
+    neovim.session.current.buffer[:] = ["task a: One", "  needs: b"]
+    neovim.command("setfiletype plan")
+    neovim.command("file unsaved.plan")
+    becomes(neovim.faults, [("missing-dependency", "b")])
+
+
+def test_indenting_and_commenting(neovim):
+    neovim.open("")
+    neovim.press("itask a: One<CR>accept: 4 tests<CR>  pass.<CR><CR>task b: Two<Esc>")
+    typed = "task a: One\n  accept: 4 tests\n    pass.\n\ntask b: Two\n"
+    becomes(neovim.text, typed)
+
+    neovim.press("gg=GGgcc")
+    becomes(neovim.text, typed.replace("task b", "# task b"))
+
+
+def test_highlighting(neovim):
+    neovim.open("task a: One # two\n  needs: b # why\n  Note: prose\n  run: echo # kept\n  estimate: 3h\n")
+    expected = {
+        "task": "planKeyword",
+        "a:": "planLabel",
+        "# two": "planTitle",
+        "needs": "planKey",
+        "b #": "planIds",
+        "# why": "planRemark",
+        "Note": "",
+        "# kept": "planLiteral",
+        "3h": "planAmount",
+    }
+    for text, group in expected.items():
+        neovim.go_to(text)
+        assert neovim.session.eval("synIDattr(synID(line('.'), col('.'), 1), 'name')") == group, text
+
+
+def test_markdown_is_served_only_at_known_paths(start_neovim):
+    neovim = start_neovim(markdownGlobs=["roadmap/*.md"])
+    neovim.open("# Read me\n", "README.md", attached=False)
+    for name in ("specs/001-x/tasks.md", ".kiro/specs/x/tasks.md", "launch.plan.md", "roadmap/q3.md"):
+        neovim.open("- [ ] T001 Start\n", name)
+    neovim.command("buffer README.md")
+    assert not neovim.is_attached()
+
+
+def test_health(neovim):
+    neovim.command("checkhealth plan_lsp")
+    eventually(lambda: neovim.text().count("OK plan") == 2)
+
+
+def test_a_server_in_the_opened_folder_is_not_run(start_neovim, repo, monkeypatch):
+    planted = repo / "plan-lsp"
+    planted.write_text(f"#!/bin/sh\n: > '{repo}/ran'\n")
+    planted.chmod(0o755)
+    monkeypatch.setenv("PATH", f".{os.pathsep}{os.environ['PATH']}")
+    neovim = start_neovim()
+    neovim.open(PLAN)
+    assert not (repo / "ran").exists()
+
+
+def test_a_missing_server_is_explained(neovim, repo):
+    neovim.lua("vim.lsp.config('plan_lsp', { cmd = { ... } })", str(repo / "absent"))
+    neovim.open(PLAN, attached=False)
+    assert "plan-lsp was not found" in neovim.told()
+    neovim.command("checkhealth plan_lsp")
+    eventually(lambda: "pipx install" in neovim.text())
