@@ -40,9 +40,9 @@ def node():
     return found if found and shutil.which("npm") else _from_conda("nodejs", "=22", "node") / "bin/node"
 
 
-def npm(*arguments, cwd):
+def npm(*arguments, cwd, env=None):
     path = f"{node().parent}{os.pathsep}{os.environ['PATH']}"
-    return run(shutil.which("npm", path=path), *arguments, cwd=cwd, env={**os.environ, "PATH": path})
+    return run(shutil.which("npm", path=path), *arguments, cwd=cwd, env={**os.environ, **(env or {}), "PATH": path})
 
 
 def npm_packages(name, *specs):
