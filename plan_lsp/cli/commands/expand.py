@@ -1,0 +1,26 @@
+"""`plan expand`."""
+
+from typing import Any
+
+import click
+
+from plan_lsp.cli.proposing import Options, asking_options, instruction_option, pattern_options, write_option
+from plan_lsp.project.source import open_source
+
+
+@click.command("expand")
+@click.argument("file")
+@click.argument("ref", metavar="ID")
+@instruction_option
+@write_option
+@pattern_options
+@asking_options
+def command(file: str, ref: str, instruction: str, **flags: Any) -> None:
+    """Fill in what a task lacks, by a model or a pattern.
+
+    ID is the task's id, or :LINE. Prints the diff.
+    """
+    from plan_lsp.planner.actions import EXPAND
+
+    options, source = Options(**flags), open_source(file)
+    options.deliver(source, options.propose(EXPAND, options.job(source, ref, instruction)))

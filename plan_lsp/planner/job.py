@@ -1,0 +1,91 @@
+"""What the user asked for, and what every action has to say about it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from plan_lsp.edits.draft import Draft
+from plan_lsp.errors import Refusal
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.planner.replies import Reply, schema_of
+from plan_lsp.planner.repository import Repository
+from plan_lsp.rules.checker import Diagnostic
+from plan_lsp.rules.rule import Context
+from plan_lsp.rules.worsening import diagnostics_of
+
+R = TypeVar("R", bound=Reply)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Its plan must not change while it is in use."""
+
+    context: Context
+    root: Path | None  # None for a plan that is in no folder
+    task: Block | None = None
+    instruction: str = ""
+    parts: int | None = None
+    criterion: str = ""
+    pattern: str | None = None  # a pattern's name, or "" for the best match; None prefers the model
+
+    @property
+    def plan(self) -> Plan:
+        return self.context.plan
+
+    @property
+    def target(self) -> Block:
+        if self.task is None:
+            raise Refusal("There is no task here.")
+        return self.task
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        return diagnostics_of(self.context)
+
+    @cached_property
+    def repository(self) -> Repository:
+        return Repository(self.root)
+
+    def require_open_task(self) -> None:
+        task = self.target
+        if not task.is_task:
+            raise Refusal(f"{task.label} is not a task.")
+        if not task.is_open_task:
+            raise Refusal(f"{task.label} is {task.status}, so it is left alone.")
+
+
+# Makes a proposal's edits on a draft of the job's plan, and gives what the user should know about them. It raises
+# `Refusal` with words that a model can act on, and can be run again after the user has typed elsewhere.
+Change = Callable[[Job, Draft], list[str]]
+
+
+class Action(ABC, Generic[R]):
+    title: str
+    reply: type[R]
+    # An added error always ends in a refusal. An added warning is sent back for repair and then reported, unless:
+    binding = frozenset({"unknown-owner", "unknown-tool"})  # it ends in a refusal too
+    tolerated = frozenset({"forward-dependency", "late", "over-limit", "over-budget"})  # it is only reported
+    answers_for_all = False  # whether faults that the plan already had count too
+
+    def check(self, job: Job) -> None:
+        """Refuses, before anything is sent, a job that cannot succeed."""
+        job.require_open_task()
+
+    @abstractmethod
+    def request(self, job: Job) -> str:
+        """What to do, and all that the model needs to know for it."""
+
+    def schema(self, job: Job) -> dict[str, Any]:
+        return schema_of(self.reply)
+
+    @abstractmethod
+    def changes(self, job: Job, reply: R) -> Iterable[Change]:
+        """Ways to use the reply, the most faithful first."""
+
+    def by_pattern(self, job: Job) -> Iterable[Change]:
+        """Nothing if no pattern matches."""
+        return ()

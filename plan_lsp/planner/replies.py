@@ -1,0 +1,106 @@
+"""Reads a model's text as typed data, and tells the model what shape to give."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated, Any, TypeVar, get_origin
+from unicodedata import category
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from plan_lsp.errors import Refusal
+from plan_lsp.syntax.values import parse_duration
+from plan_lsp.wording import shortened
+
+_MOST_OBJECTS = 50
+_OBJECT_START = re.compile(r'\{\s*"')
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def _one_line(text: str) -> str:
+    """A line break could start a field or a block, and other control characters could hide what is written."""
+    return " ".join("".join(" " if category(c) in ("Cc", "Cs") else c for c in _DIRECTION_MARKS.sub("", text)).split())
+
+
+def _command(text: str) -> str:
+    if not text.strip().isprintable():
+        raise ValueError("a command must be one line of printable characters")
+    return text.strip()
+
+
+def _hours(written: object) -> object:
+    duration = parse_duration(written) if isinstance(written, str) else None
+    return duration.hours if duration else written
+
+
+Name = Annotated[str, Field(max_length=60), AfterValidator(_one_line)]
+Title = Annotated[str, Field(max_length=160), AfterValidator(_one_line)]
+Sentence = Annotated[str, Field(max_length=500), AfterValidator(_one_line)]
+Paragraph = Annotated[str, Field(max_length=1500), AfterValidator(_one_line)]
+Command = Annotated[str, Field(max_length=500), AfterValidator(_command)]
+Hours = Annotated[float, Field(ge=0, le=100_000, allow_inf_nan=False), BeforeValidator(_hours)]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forgiving(cls, data: object) -> object:
+        """`null` is no value, and one value is a list of one."""
+        if not isinstance(data, dict):
+            return data
+        lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is list}
+        given = {key: value for key, value in data.items() if value not in (None, "")}
+        return {key: [value] if key in lists and not isinstance(value, list) else value for key, value in given.items()}
+
+
+R = TypeVar("R", bound=Reply)
+
+
+def read_reply(text: str, shape: type[R]) -> R:
+    """The last JSON object in the text that has any of the shape's keys, whatever stands around it."""
+    found = [data for data in _objects(text) if not shape.model_fields.keys().isdisjoint(data)]
+    if not found:
+        raise Refusal(f'The reply is not the JSON object that was asked for: "{shortened(text)}"')
+    try:
+        return shape.model_validate(found[-1])
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Refusal(f"In the reply, `{'.'.join(map(str, first['loc']))}` is wrong: {first['msg']}.") from None
+
+
+def _objects(text: str) -> Iterator[dict[str, Any]]:
+    decoder, end = json.JSONDecoder(strict=False), 0
+    for start in islice(
+        (match.start() for match in _OBJECT_START.finditer(text) if match.start() >= end), _MOST_OBJECTS
+    ):
+        with suppress(ValueError, RecursionError):
+            data, end = decoder.raw_decode(text, start)
+            yield data
+
+
+def schema_of(
+    shape: type[Reply], omit: Collection[str] = (), narrow: Mapping[str, Mapping[str, Any]] | None = None
+) -> dict[str, Any]:
+    """Flat, and with every key required, so that a server that enforces it makes a small model say something.
+
+    `omit` and `narrow` name keys, at any depth, to leave out or to add constraints to.
+    """
+    whole = shape.model_json_schema()
+
+    def tidy(node: dict[str, Any]) -> dict[str, Any]:
+        if "$ref" in node:
+            node = whole["$defs"][node["$ref"].rpartition("/")[2]] | node
+        node = {key: value for key, value in node.items() if key not in ("$ref", "$defs", "title", "default")}
+        if "items" in node:
+            node["items"] = tidy(node["items"])
+        if "properties" in node:
+            kept = {key: value for key, value in node["properties"].items() if key not in omit}
+            node["properties"] = {key: {**tidy(value), **(narrow or {}).get(key, {})} for key, value in kept.items()}
+            node |= {"required": list(kept), "additionalProperties": False}
+        return node
+
+    return tidy(whole)

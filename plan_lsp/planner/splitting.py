@@ -1,0 +1,179 @@
+"""Split. The model names the parts; ids, hours, homes for criteria and rewiring are ours."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from math import ceil
+from typing import Any
+
+from pydantic import Field
+
+from plan_lsp.criteria.judge import judge
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.split import Part, as_estimate, shares, split
+from plan_lsp.errors import Refusal
+from plan_lsp.model.settings import Severity
+from plan_lsp.planner import prompts
+from plan_lsp.planner.job import Action, Change, Job
+from plan_lsp.planner.patterns import Patterns
+from plan_lsp.planner.replies import Hours, Name, Reply, Sentence, Title, schema_of
+from plan_lsp.planner.steps import Step, among, in_order, known_owners
+from plan_lsp.syntax.tree import BlockType
+from plan_lsp.syntax.values import parse_duration
+from plan_lsp.wording import in_hours, listed
+
+MOST_PARTS = 20
+
+
+class ProposedPart(Reply):
+    title: Title = Field(description="what to do, starting with a verb")
+    owner: Name = ""
+    hours: Hours = 0
+    accept: list[Sentence] = Field([], max_length=8, description="new criteria")
+    keeps: list[int] = Field([], max_length=30, description="numbers of the task's criteria that it meets")
+    touches: list[Title] = Field([], max_length=30, description="which of the task's paths it changes")
+    after: list[int] = Field([], max_length=MOST_PARTS, description="numbers of the parts it waits for, from 1")
+
+
+class Parts(Reply):
+    parts: list[ProposedPart] = Field(max_length=MOST_PARTS)
+
+
+class Split(Action[Parts]):
+    title = "Split task"
+    reply = Parts
+    tolerated = Action.tolerated | {"oversized-task", "missing-owner", "missing-estimate"}
+
+    def check(self, job: Job) -> None:
+        job.require_open_task()
+        if job.parts is not None and not 2 <= job.parts <= MOST_PARTS:
+            raise Refusal(f"A task can be split into 2 to {MOST_PARTS} parts.")
+        for fault in job.diagnostics:
+            if fault.severity is Severity.ERROR and fault.finding.block is job.task:
+                raise Refusal(f"Mend this first, or the parts would inherit it: {fault.message}")
+
+    def request(self, job: Job) -> str:
+        task, (fewest, most) = job.target, _counts(job)
+        criteria = "\n".join(f"{n}. {text}" for n, text in enumerate(task.texts("accept"), 1))
+        total = f" Their hours add up to {task.hours:g}." if task.hours else ""
+        return prompts.joined(
+            Patterns(job).house_rules(task.title),
+            prompts.around_task(job),
+            prompts.section("Its criteria", criteria, prompts.TASK),
+            prompts.instruction(job),
+            f"Split the task into {fewest if fewest == most else f'{fewest} to {most}'} different, smaller parts, in "
+            f"the order in which to do them. Each takes at most {job.context.settings.largest_task_hours:g} hours."
+            f"{total} Give each part its own title and a criterion. {prompts.CRITERIA}",
+        )
+
+    def schema(self, job: Job) -> dict[str, Any]:
+        task, owners, (fewest, most) = job.target, known_owners(job), _counts(job)
+        needless = {"owner": len(owners) < 2, "keeps": not task.values("accept"), "touches": not task.values("touches")}
+        narrow: dict[str, dict[str, Any]] = {
+            "parts": {"minItems": fewest, "maxItems": most},
+            "owner": {"enum": list(dict.fromkeys(task.owners + owners))[:40]},
+            "accept": {"minItems": 1, "maxItems": 2},
+            "keeps": {"maxItems": len(task.values("accept"))},
+            "after": {"maxItems": most - 1},
+        }
+        return schema_of(Parts, [key for key, is_needless in needless.items() if is_needless], narrow)
+
+    def changes(self, job: Job, reply: Parts) -> Iterable[Change]:
+        steps = _distinct([_step(job, reply, n) for n in range(len(reply.parts))])
+        fewest, most = _counts(job)
+        if len(steps) < fewest or (job.parts and len(steps) > most):
+            wanted = f"exactly {fewest}" if job.parts else f"at least {fewest}"
+            raise Refusal(f"There must be {wanted} parts with different titles, and there are {len(steps)}.")
+        return _ways(job, steps, [])
+
+    def by_pattern(self, job: Job) -> Iterable[Change]:
+        task, patterns = job.target, Patterns(job)
+        pattern = patterns.choose(f"{task.title}\n{task.description}\n{job.instruction}")
+        if pattern is None:
+            return ()
+        steps = patterns.steps(pattern, f"{task.title}\n{task.description}")
+        if any(step.type is not BlockType.TASK for step in steps):
+            raise Refusal(f"The pattern `{pattern.name}` has questions or milestones, so it cannot split a task.")
+        if job.parts not in (None, len(steps)):
+            raise Refusal(f"The pattern `{pattern.name}` gives {len(steps)} parts. Only a model can give {job.parts}.")
+        return _ways(job, steps, [f"Used the `{pattern.name}` pattern."])
+
+
+def _counts(job: Job) -> tuple[int, int]:
+    """The fewest and the most parts to ask for."""
+    if job.parts:
+        return job.parts, job.parts
+    days = ceil(round((job.target.hours or 0) / job.context.settings.largest_task_hours, 6))
+    fewest = min(max(2, days), MOST_PARTS)
+    return fewest, min(fewest + 3, MOST_PARTS)
+
+
+def _step(job: Job, reply: Parts, index: int) -> Step:
+    part, task = reply.parts[index], job.target
+    criteria, vague = task.texts("accept"), job.context.settings.vague_words
+    own = [text for text in part.accept if text]
+    kept = [criteria[n - 1] for n in part.keeps if 0 < n <= len(criteria)]
+    fields = {
+        "owner": [part.owner],
+        "estimate": [as_estimate(part.hours)] if part.hours else [],
+        "accept": kept + ([text for text in own if not judge(text, vague)] or own),
+        "touches": [path for path in part.touches if path in task.texts("touches")],
+    }
+    # A part that says nothing of its order follows the one before it. Itself, or one that is not there, is no wait.
+    after = part.after if "after" in part.model_fields_set else [index]
+    needs = [f"part {n}" for n in after if 0 < n <= len(reply.parts) and n != index + 1]
+    return Step(f"part {index + 1}", part.title, needs, fields)
+
+
+def _distinct(steps: list[Step]) -> list[Step]:
+    """Small models repeat themselves. A part with an earlier part's title is that part."""
+    firsts: dict[str, Step] = {}
+    same = {step.key: firsts.setdefault(step.title.casefold(), step).key for step in steps}
+    return [
+        replace(step, needs=[same[need] for need in step.needs if same[need] != step.key]) for step in firsts.values()
+    ]
+
+
+def _ways(job: Job, steps: list[Step], notes: list[str]) -> Iterator[Change]:
+    steps = in_order(steps)
+    yield partial(_apply, steps, known_owners(job), notes)
+    yield partial(_apply, steps, [], notes)  # with the task's own owners, no owner rule can break
+
+
+def _apply(steps: list[Step], owners: list[str], notes: list[str], job: Job, draft: Draft) -> list[str]:
+    index = {step.key: n for n, step in enumerate(steps)}
+    parts = []
+    for step, estimate, accept in zip(steps, _estimates(job, steps), _criteria(job, steps), strict=True):
+        owner = [name for each in step.fields.get("owner", ()) for name in among(each, owners)]
+        fields = step.fields | {"owner": owner, "estimate": estimate, "accept": accept}
+        parts.append(Part(step.title, fields, [index[need] for need in step.needs], step.description))
+    blocks = split(draft, job.target, parts)
+    hours = sum(block.hours or 0 for block in blocks)
+    total = f": {in_hours(hours)} in all, {'as before' if job.target.hours else 'and it had no estimate'}"
+    return [f"Split {job.target.label} into {listed([block.label for block in blocks])}{total * bool(hours)}.", *notes]
+
+
+def _estimates(job: Job, steps: Sequence[Step]) -> list[list[str]]:
+    """The proposed hours are only proportions, unless the task had none."""
+    largest = job.context.settings.largest_task_hours
+    durations = [parse_duration("".join(step.fields.get("estimate", ()))) for step in steps]
+    hours = [duration.hours if duration else 0 for duration in durations]
+    if total := job.target.hours:
+        return [[each] for each in shares(total, [each or max(hours) or 1 for each in hours], largest)]
+    return [[as_estimate(min(each, largest))] if each else [] for each in hours]
+
+
+def _criteria(job: Job, steps: Sequence[Step]) -> list[list[str]]:
+    """Each of the task's own stands once, word for word: at the last part that claims it, else the likeliest."""
+
+    def plain(text: str) -> str:
+        return " ".join(text.casefold().split()).rstrip(".")
+
+    proposed = [{plain(text): text for text in step.fields.get("accept", ())} for step in steps]
+    homes: list[list[str]] = [[] for _ in steps]
+    for text in job.target.texts("accept"):
+        claims = [own.pop(plain(text), None) is not None for own in proposed]
+        likeness = [len(prompts.words(text) & prompts.words(step.title)) for step in steps]
+        # One shared word is chance, and the last part is the only one at which every criterion can hold.
+        homes[max(range(len(steps)), key=lambda n: (claims[n], max(likeness[n], 1), n))].append(text)
+    return [[*kept, *own.values()] for kept, own in zip(homes, proposed, strict=True)]

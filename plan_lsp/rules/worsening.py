@@ -1,0 +1,32 @@
+"""Which faults a change would add to a plan."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from plan_lsp.model.plan import Plan
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.checker import Diagnostic, check
+from plan_lsp.rules.rule import Context
+
+
+def diagnostics_of(context: Context) -> list[Diagnostic]:
+    return check(context.plan, context.settings, context.disk)
+
+
+def added(before: Iterable[Diagnostic], after: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """A fault is the same one while its rule and its message are, wherever it has moved to."""
+    known = Counter((each.rule.name, each.finding.message) for each in before)
+    new = []
+    for each in after:
+        key = each.rule.name, each.finding.message
+        known[key] -= 1
+        if known[key] < 0:
+            new.append(each)
+    return new
+
+
+def added_errors(context: Context, changed: Plan) -> list[Diagnostic]:
+    """The errors of `changed` that the context's plan does not have."""
+    errors = [each for each in diagnostics_of(replace(context, plan=changed)) if each.severity is Severity.ERROR]
+    return added(diagnostics_of(context), errors) if errors else []

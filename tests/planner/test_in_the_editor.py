@@ -1,0 +1,82 @@
+import asyncio
+from ast import literal_eval
+
+from lsprotocol import types
+
+from tests.support.editor import until
+from tests.support.marks import EXAMPLES
+from tests.support.model_server import TWO_PARTS, Failure
+
+EXAMPLE = (EXAMPLES / "export-status.plan").read_text()
+
+
+async def choose(buffer, marked, title, **more):
+    """Starts a code action's command."""
+    command = (await buffer.actions(marked))[title].command
+    if isinstance(command, str):  # lsprotocol reads an action that has a command as a command, and keeps its repr
+        command = types.Command(**literal_eval(command))
+    params = types.ExecuteCommandParams(command.command, [command.arguments[0] | more])
+    return asyncio.ensure_future(buffer.editor.client.workspace_execute_command_async(params))
+
+
+async def held(model, buffer, marked, title, **more):
+    """The same, once the model has the request and before it answers."""
+    model.gate.clear()
+    model.requests.clear()
+    running = await choose(buffer, marked, title, **more)
+    await until(lambda: model.requests)
+    return running
+
+
+async def test_actions_on_a_task(model, start_editor):
+    editor = await start_editor(options={"temperature": 0.5, "maxTokens": 900})
+    buffer = editor.open(EXAMPLE)
+    assert {"Split task", "Expand task"} <= (await buffer.actions("task api")).keys()
+    assert model.requests == [], "nothing is sent until the user asks"
+
+    # Typing stays live during the call, and the edit still lands in the right place.
+    model.says(TWO_PARTS)
+    running = await held(model, buffer, "task api", "Split task", instruction="Query first.")
+    buffer.replace("task contract", "# 😀\ntask extra\n  needs: api, nothing\n\ntask contract")
+    assert ("missing-dependency", "nothing") in await buffer.faults()
+    model.gate.set()
+    assert (await running)["applied"]
+    assert "Query first." in model.prompt
+    assert (model.requests[0]["temperature"], model.requests[0]["max_tokens"]) == (0.5, 900)
+    assert "needs: wire-route, nothing" in buffer.text
+    assert "needs: wire-route, panel" in buffer.text
+    assert "task write-query: Write the query\n  owner: backend\n  estimate: 2h\n  needs: contract\n" in buffer.text
+    assert editor.messages[-1] == "Split api into write-query and wire-route: 4 h in all, as before."
+    (edit,) = editor.applied
+    assert [each.needs_confirmation for each in edit.change_annotations.values()] == [True]
+
+    # A task that the user changed meanwhile is left as they have it.
+    running = await held(model, buffer, "task panel", "Split task")
+    buffer.replace("estimate: 5h", "estimate: 6h")
+    await buffer.faults()
+    model.gate.set()
+    assert not (await running)["applied"]
+    assert "panel was changed while the model worked" in editor.messages[-1]
+
+    # Cancelling the progress ends a call that would hang.
+    running = await held(model, buffer, "task panel", "Expand task")
+    await until(lambda: len(editor.client.progress_reports) == 3 and all(editor.client.progress_reports.values()))
+    editor.client.window_work_done_progress_cancel(
+        types.WorkDoneProgressCancelParams(list(editor.client.progress_reports)[-1])
+    )
+    assert (await running)["message"] == "Cancelled. Nothing was changed."
+    model.gate.set()
+
+    model.says(Failure(500))
+    assert "failed (500)" in (await (await choose(buffer, "task panel", "Expand task")))["message"]
+    assert len(editor.applied) == 1
+
+    buffer = editor.open("task a: Do it\r\n  estimate: soon\r\n  accept: It looks nice.\r\n", "untitled:one")
+    assert "Estimate this task" not in await buffer.actions("task a")
+    model.says({"hours": 3})
+    await (await choose(buffer, "soon", "Estimate this task"))
+    model.says({"criterion": "It looks good."}, {"criterion": "It shows 3 rows."})
+    await (await choose(buffer, "nice", "Make this criterion testable"))
+    model.says({"goal": "Rows.", "estimate": 99})
+    await (await choose(buffer, "task a", "Expand task"))
+    assert buffer.text == "task a: Do it\r\n  estimate: 3h\r\n  goal: Rows.\r\n  accept: It shows 3 rows.\r\n"
