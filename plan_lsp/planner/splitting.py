@@ -20,7 +20,7 @@ from plan_lsp.planner.replies import Hours, Name, Reply, Sentence, Title, schema
 from plan_lsp.planner.steps import Step, among, in_order, known_owners
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.syntax.values import parse_duration
-from plan_lsp.wording import in_hours, listed
+from plan_lsp.wording import in_hours, listed, shortened
 
 MOST_PARTS = 20
 
@@ -55,14 +55,15 @@ class Split(Action[Parts]):
     def request(self, job: Job) -> str:
         task, (fewest, most) = job.target, _counts(job)
         criteria = "\n".join(f"{n}. {text}" for n, text in enumerate(task.texts("accept"), 1))
+        count = fewest if fewest == most else f"{fewest} to {most}"
         total = f" Their hours add up to {task.hours:g}." if task.hours else ""
         return prompts.joined(
             Patterns(job).house_rules(task.title),
             prompts.around_task(job),
             prompts.section("Its criteria", criteria, prompts.TASK),
             prompts.instruction(job),
-            f"Split the task into {fewest if fewest == most else f'{fewest} to {most}'} different, smaller parts, in "
-            f"the order in which to do them. Each takes at most {job.context.settings.largest_task_hours:g} hours."
+            f'Split the task "{shortened(task.title, 160)}" into {count} different, smaller parts, '
+            f"in the order in which to do them. Each takes at most {job.context.settings.largest_task_hours:g} hours."
             f"{total} Give each part its own title and a criterion. {prompts.CRITERIA}",
         )
 
@@ -79,11 +80,13 @@ class Split(Action[Parts]):
         return schema_of(Parts, [key for key, is_needless in needless.items() if is_needless], narrow)
 
     def changes(self, job: Job, reply: Parts) -> Iterable[Change]:
-        steps = _distinct([_step(job, reply, n) for n in range(len(reply.parts))])
+        steps = _distinct(job, [_step(job, reply, n) for n in range(len(reply.parts))])
         fewest, most = _counts(job)
         if len(steps) < fewest or (job.parts and len(steps) > most):
             wanted = f"exactly {fewest}" if job.parts else f"at least {fewest}"
-            raise Refusal(f"There must be {wanted} parts with different titles, and there are {len(steps)}.")
+            raise Refusal(
+                f"There must be {wanted} parts whose titles no other part or task has, and there are {len(steps)}."
+            )
         return _ways(job, steps, [])
 
     def by_pattern(self, job: Job) -> Iterable[Change]:
@@ -105,7 +108,7 @@ def _counts(job: Job) -> tuple[int, int]:
         return job.parts, job.parts
     days = ceil(round((job.target.hours or 0) / job.context.settings.largest_task_hours, 6))
     fewest = min(max(2, days), MOST_PARTS)
-    return fewest, min(fewest + 3, MOST_PARTS)
+    return fewest, min(fewest + 2, MOST_PARTS)
 
 
 def _step(job: Job, reply: Parts, index: int) -> Step:
@@ -125,17 +128,22 @@ def _step(job: Job, reply: Parts, index: int) -> Step:
     return Step(f"part {index + 1}", part.title, needs, fields)
 
 
-def _distinct(steps: list[Step]) -> list[Step]:
-    """Small models repeat themselves. A part with an earlier part's title is that part."""
-    firsts: dict[str, Step] = {}
-    same = {step.key: firsts.setdefault(step.title.casefold(), step).key for step in steps}
-    return [
-        replace(step, needs=[same[need] for need in step.needs if same[need] != step.key]) for step in firsts.values()
-    ]
+def _distinct(job: Job, steps: list[Step]) -> list[Step]:
+    """Small models repeat themselves and copy the neighbours. What waited for such a part waits for its needs."""
+    task = job.target
+    seen = {block.title.casefold() for block in (*task.needs, *job.plan.graph.dependants(task))}
+    stands_for: dict[str, list[str]] = {}
+    kept = []
+    for step in in_order(steps):
+        needs = list(dict.fromkeys(key for need in step.needs for key in stands_for[need]))
+        is_new = step.title.casefold() not in seen
+        seen.add(step.title.casefold())
+        stands_for[step.key] = [step.key] if is_new else needs
+        kept += [replace(step, needs=needs)] * is_new
+    return kept
 
 
 def _ways(job: Job, steps: list[Step], notes: list[str]) -> Iterator[Change]:
-    steps = in_order(steps)
     yield partial(_apply, steps, known_owners(job), notes)
     yield partial(_apply, steps, [], notes)  # with the task's own owners, no owner rule can break
 
