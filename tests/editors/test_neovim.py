@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.editors.samples import MENDED, PLAN
+from tests.support.model_server import TWO_PARTS
 from tests.support.waiting import becomes, eventually
 
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install Neovim
@@ -23,6 +24,26 @@ def test_squiggle_hover_and_jump(neovim):
     neovim.press("ri")
     becomes(neovim.text, MENDED)
     becomes(neovim.faults, [])
+
+
+def test_split_and_undo(start_neovim, model, monkeypatch):
+    model.says(TWO_PARTS)
+    for name in model.env:
+        monkeypatch.delenv(name)
+    neovim = start_neovim(model="openai/scripted", apiBase=model.url)
+    neovim.open(MENDED)
+    neovim.go_to("🎉")
+    neovim.press("gra", answer="Split task")
+    eventually(lambda: "task wire-route: Wire the route" in neovim.text())
+    assert neovim.text().endswith("  needs: 𠮷设计, wire-route\n")
+
+    neovim.press("u")
+    becomes(neovim.text, MENDED)
+
+    neovim.go_to("🎉")
+    neovim.press(":PlanSplit<CR>", answer="Keep the 查询 apart")
+    eventually(lambda: "task wire-route" in neovim.text())
+    assert "Keep the 查询 apart" in model.prompt
 
 
 def test_a_new_buffer_is_served_once_it_has_a_name(neovim):

@@ -1,7 +1,9 @@
 import pytest
 
-from tests.editors.samples import PLAN
+from tests.editors.samples import MENDED, PLAN
+from tests.support.model_server import TWO_PARTS
 from tests.support.vscode import npm_script
+from tests.support.waiting import becomes, eventually
 
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install VS Code
 
@@ -20,3 +22,36 @@ def test_squiggle_hover_and_jump(vscode):
 
     vscode.press("Escape", "F12")
     vscode.see(".statusbar-item", "Ln 9, Col 6")
+
+    vscode.press("Control+End")
+    vscode.page.keyboard.type("task last: End\nestimate: 1h")
+    vscode.press("Control+/")
+    becomes(vscode.text, f"{PLAN}task last: End\n  # estimate: 1h")
+
+
+def test_split_undo_and_the_prompts(start_vscode, model, monkeypatch):
+    def accept_preview():
+        for box in vscode.see(".bulk-edit-panel .monaco-list-row").locator("input").all():
+            box.check()
+        vscode.see(".bulk-edit-panel .monaco-button", "Apply").click()
+        eventually(lambda: "task wire-route: Wire the route" in vscode.text())
+
+    model.says(TWO_PARTS)
+    for name in model.env:
+        monkeypatch.delenv(name)
+    vscode = start_vscode({"plan.model": "openai/scripted", "plan.apiBase": model.url})
+    vscode.open(MENDED)
+    vscode.go_to("🎉")
+    vscode.action("Split task")
+    accept_preview()
+    assert vscode.text().endswith("  needs: 𠮷设计, wire-route\n")
+
+    vscode.command("View: Focus Active Editor Group")
+    vscode.press("Control+z")
+    becomes(vscode.text, MENDED)
+
+    model.says("No.")
+    vscode.go_to("🎉")
+    vscode.command("Plan: Split Task…")
+    vscode.answer("Split Task", "Keep the 查询 apart")
+    eventually(lambda: model.requests and "Keep the 查询 apart" in model.prompt)

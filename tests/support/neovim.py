@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support import programs
+from tests.support.cursor import lines_before
 from tests.support.waiting import eventually
 
 # Stand-ins for the two prompts, as a picker plug-in would install, and a record of what the user is told.
@@ -47,9 +48,7 @@ class Neovim:
         return "".join(f"{line}\n" for line in self.session.current.buffer)
 
     def go_to(self, marked):
-        """Puts the cursor at the `$0` in a stretch of the text, or at the stretch's start."""
-        text = self.text()
-        before = text[: text.index(marked.replace("$0", "")) + max(0, marked.find("$0"))].split("\n")
+        before = lines_before(self.text(), marked)
         self.session.current.window.cursor = len(before), len(before[-1].encode())
 
     def after_cursor(self):

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from tests.support import programs
+from tests.support.cursor import lines_before
 from tests.support.waiting import eventually
 
 EXTENSION = programs.ROOT / "editors/vscode"
@@ -103,14 +104,13 @@ class VSCode:
         self.press("Enter")
 
     def go_to(self, marked):
-        """Puts the cursor at the `$0` in a stretch of the text, or at the stretch's start."""
-        text = self.text()
-        before = text[: text.index(marked.replace("$0", "")) + max(0, marked.find("$0"))].split("\n")
+        before = lines_before(self.text(), marked)
         self.press("Control+g")
-        self.see(".quick-input-box input").fill(f":{len(before)}:{len(before[-1].encode('utf-16-le')) // 2 + 1}")
+        self.see(".quick-input-box input").fill(f":{len(before)}")
         self.see(".quick-input-list", re.compile(rf"line {len(before)}\b"))
         self.press("Enter")
         self.page.locator(".quick-input-widget").wait_for(state="hidden")
+        self.press(*["ArrowRight"] * len(before[-1]))
 
     def action(self, title):
         """Picks a code action at the cursor."""
