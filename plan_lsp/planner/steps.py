@@ -9,9 +9,10 @@ from heapq import heappop, heappush
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.plan_writer import slug
 from plan_lsp.edits.render import NewBlock, NewField
-from plan_lsp.errors import Refusal
+from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.paths import patterns
+from plan_lsp.model.plan import Plan
 from plan_lsp.planner.job import Job
 from plan_lsp.syntax.schema import KEYS
 from plan_lsp.syntax.tree import BlockType
@@ -26,6 +27,7 @@ class Step:
     fields: dict[str, list[str]] = field(default_factory=dict)
     description: str = ""
     type: BlockType = BlockType.TASK
+    follows: list[str] = field(default_factory=list)  # the steps whose output it takes
 
 
 def in_order(steps: Sequence[Step]) -> list[Step]:
@@ -34,7 +36,9 @@ def in_order(steps: Sequence[Step]) -> list[Step]:
         if count > 1:
             raise Refusal(f"The id `{key}` is repeated. Each task needs an id of its own.")
     index = {step.key: n for n, step in enumerate(steps)}
-    sorter = TopologicalSorter({n: [index[k] for k in step.needs if k in index] for n, step in enumerate(steps)})
+    sorter = TopologicalSorter(
+        {n: [index[k] for k in step.needs + step.follows if k in index] for n, step in enumerate(steps)}
+    )
     try:
         sorter.prepare()
     except CycleError as error:
@@ -64,6 +68,14 @@ def write_steps(draft: Draft, steps: Sequence[Step], after: Block | None) -> dic
         blocks.append(NewBlock(step.type, ids[step.key], step.title, step.description, fields))
     made = [block for block in draft.insert(blocks, after) if block.is_node]
     return dict(zip(ids, made, strict=True))
+
+
+def named(plan: Plan, ref: str) -> Block:
+    """A model's wrong name is a fault to send back, not the user's bad input."""
+    try:
+        return plan.find(ref)
+    except BadInput as error:
+        raise Refusal(str(error)) from None
 
 
 def as_id(name: str) -> str:

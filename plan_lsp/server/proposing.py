@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from lsprotocol import types
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from plan_lsp.errors import BadInput, Refusal
@@ -18,6 +18,7 @@ from plan_lsp.planner import actions
 from plan_lsp.planner.expanding import criterion_key
 from plan_lsp.planner.job import Action, Job
 from plan_lsp.planner.pipeline import Planner, Proposal, tried
+from plan_lsp.planner.reviewing import placed
 from plan_lsp.project.root import Folder
 from plan_lsp.project.user_config import editor_config
 from plan_lsp.server.applying import workspace_edit
@@ -31,13 +32,17 @@ _ON_A_BLOCK: dict[str, Action[Any]] = {
     "plan.estimateTask": actions.ESTIMATE,
     "plan.mendCriterion": actions.MEND,
 }
-_ON_THE_PLAN: dict[str, Action[Any]] = {}
+_ON_THE_PLAN: dict[str, Action[Any]] = {
+    "plan.draftPlan": actions.DRAFT,
+    "plan.revisePlan": actions.REVISE,
+    "plan.reviewPlan": actions.REVIEW,
+}
 
 
 class _Argument(BaseModel):
     uri: str
     line: int = 0
-    instruction: str | None = Field(None, validation_alias=AliasChoices("instruction", "change"))
+    instruction: str | None = None
     parts: int | None = None
     pattern: str | None = None
     preview: bool = True
@@ -77,6 +82,10 @@ async def _carry_out(ls: PlanServer, command: str, argument: _Argument, remarks:
     proposal = work.result()
     if ls.documents.get(argument.uri) is not document:
         raise Refusal("The plan was closed, so nothing was changed.")
+    if action is actions.REVIEW:
+        still_there = ((_find_again(block, document.plan), text) for block, text in placed(job, proposal.reply))
+        remarks.show(document, [(block, text) for block, text in still_there if block])
+        return False, " ".join(proposal.notes)
     if document.plan.lines != job.plan.lines:
         proposal = _caught_up(action, job, proposal, document.plan)
     message = " ".join(proposal.notes)

@@ -1,0 +1,108 @@
+"""`plan new`."""
+
+import re
+import sys
+from os.path import isfile, lexists
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plan_lsp.cli.output import complain
+from plan_lsp.cli.proposing import Options, asking_options, pattern_options
+from plan_lsp.edits.plan_writer import slug
+from plan_lsp.edits.render import NewBlock, NewField, block_lines
+from plan_lsp.errors import BadInput, Refusal
+from plan_lsp.model.plan import Plan
+from plan_lsp.project.config import settings_for
+from plan_lsp.project.files import FileText, read_file, read_stream, write_file
+from plan_lsp.project.root import Folder, root_of
+from plan_lsp.project.source import STDIN, Source, open_source
+from plan_lsp.rules.rule import Context
+from plan_lsp.syntax.schema import PROFILES
+from plan_lsp.syntax.tree import BlockType
+
+_FILE_NAME = re.compile(r"\S+\.(?:md|txt|rst|plan)")  # a mistyped name must not pass for a sentence
+
+
+@click.command("new")
+@click.argument("request")
+@click.option("--write", is_flag=True, help="Save it, in a file named for its title unless -o names one.")
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Save it in this new file.")
+@click.option("--profile", type=click.Choice(PROFILES), help="How much the plan must say.")
+@click.option("--owner", "owners", multiple=True, metavar="NAME[:AFTER,...]", help="An owner, and whom it waits for.")
+@click.option("--tool", "tools", multiple=True, help="A tool that tasks may use.")
+@click.option("--constraint", "constraints", multiple=True, help="Something that every task must respect.")
+@click.option("--limit", metavar="DURATION", help="The longest allowed finish, such as 3d.")
+@pattern_options
+@asking_options
+def command(request: str, output: Path | None, owners: tuple[str, ...], **flags: Any) -> None:
+    """Draft a plan, by a model or a pattern.
+
+    REQUEST is a sentence, a file that holds a spec, - for standard input, or a .plan file that has a request and no
+    tasks. Prints the plan.
+    """
+    from plan_lsp.planner.actions import DRAFT
+
+    given = {
+        "profile": [profile] if (profile := flags.pop("profile")) else [],
+        "tools": flags.pop("tools"),
+        "constraint": flags.pop("constraints"),
+        "limit": [limit] if (limit := flags.pop("limit")) else [],
+    }
+    options = Options(**flags | {"write": flags["write"] or output is not None})
+    if request.lower().endswith(".plan") and isfile(request):  # noqa: PTH113 - unlike Path.is_file, it never raises
+        if output or owners or any(given.values()):
+            raise BadInput(f"{request} is drafted in place. Write its profile, owners and limits in it.")
+        source = open_source(request)
+        options.deliver(source, options.propose(DRAFT, options.job(source)))
+        return
+    if output:
+        _require_new(output)
+    source = _seed(_words(request), given, owners, output or Path("new.plan"))
+    proposal = options.propose(DRAFT, options.job(source))
+    path = output or Path(f"{slug(proposal.plan.title)}.plan")
+    if options.write:
+        _require_new(path)
+        write_file(path, FileText(proposal.plan.text, has_bom=False))
+    options.report(
+        "" if options.write else proposal.plan.text, proposal, {"path": str(path) if options.write else None}
+    )
+    if options.write:
+        complain(f"Wrote {path}.")
+
+
+def _words(request: str) -> str:
+    from plan_lsp.planner.repository import holds_key, is_key_file
+
+    if request == STDIN:
+        text = read_stream(sys.stdin.buffer, "standard input").text
+    elif isfile(request) or _FILE_NAME.fullmatch(request):  # noqa: PTH113 - unlike Path.is_file, it never raises
+        text = read_file(Path(request)).text
+        if is_key_file(Path(Path(request).resolve().name)) or holds_key(text):
+            raise BadInput(f"{request}: it seems to hold a key, so it is not sent to a model.")
+    else:
+        text = request
+    if not text.strip():
+        raise BadInput("The request is empty.")
+    return text
+
+
+def _seed(request: str, given: dict[str, Any], owners: tuple[str, ...], path: Path) -> Source:
+    """A plan that has only what the user said."""
+    fields = [NewField("request", [request]), *(NewField(key, values) for key, values in given.items())]
+    blocks = [NewBlock(BlockType.PLAN, fields=fields)]
+    for name, _, after in (owner.partition(":") for owner in owners):
+        blocks.append(NewBlock(BlockType.OWNER, name, fields=[NewField("after", after.replace(",", " ").split())]))
+    try:
+        text = "\n".join("".join(line + "\n" for line in block_lines(block)) for block in blocks)
+    except Refusal as error:
+        raise BadInput(str(error)) from None
+    folder = path.absolute().parent.resolve()
+    root = root_of(folder)
+    return Source(str(path), path, root, Context(Plan(text), settings_for(folder), Folder(root)), FileText(text, False))
+
+
+def _require_new(path: Path) -> None:
+    if lexists(path):
+        raise BadInput(f"{path} exists already. Name another file with -o.")

@@ -1,0 +1,26 @@
+"""`plan revise`."""
+
+from typing import Any
+
+import click
+
+from plan_lsp.cli.proposing import Options, asking_options, write_option
+from plan_lsp.project.source import open_source
+
+
+@click.command("revise")
+@click.argument("file")
+@click.argument("change")
+@write_option
+@asking_options
+def command(file: str, change: str, **flags: Any) -> None:
+    """Have a model make a change that is described in words.
+
+    Prints the diff, then each changed line and the tasks downstream. Finished tasks are left alone.
+    """
+    from plan_lsp.planner.actions import REVISE
+    from plan_lsp.planner.differences import compare
+
+    options, source = Options(**flags), open_source(file)
+    proposal = options.propose(REVISE, options.job(source, instruction=change))
+    options.deliver(source, proposal, **compare(source.plan, proposal.plan).as_json())
