@@ -43,12 +43,14 @@ _FROM_PATTERN = ("complexity", "takes", "constraint", "accept")
 class Drafted(Reply):
     title: Title = ""
     requirements: Requirements = Requirements()
-    approach: Paragraph = Field("", description="what will be built, then how")
-    inputs: list[Name] = Field([], max_length=12, description="names of what the plan is given")
-    questions: list[NewQuestion] = Field([], max_length=10)
+    approach: Paragraph = Field(default="", description="what will be built, then how")
+    inputs: list[Name] = Field(default=[], max_length=12, description="names of what the plan is given")
+    questions: list[NewQuestion] = Field(default=[], max_length=10)
     tasks: list[NewTask] = Field(min_length=1, max_length=MOST_TASKS)
-    validation: list[Sentence] = Field([], max_length=8, description="criteria for the whole plan")
-    checks: list[Command] = Field([], max_length=4, description="commands that pass when the whole plan is done")
+    validation: list[Sentence] = Field(default=[], max_length=8, description="criteria for the whole plan")
+    checks: list[Command] = Field(
+        default=[], max_length=4, description="commands that pass when the whole plan is done"
+    )
     complexity: int = Field(ge=1, le=10)
 
 

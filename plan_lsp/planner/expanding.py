@@ -25,13 +25,15 @@ _HONEST = Action.tolerated | {"oversized-task"}  # sending an estimate back for 
 
 
 class Details(Reply):
-    goal: Sentence = Field("", description="what the task is to achieve")
-    method: Paragraph = Field("", description="how to do it")
-    accept: list[Sentence] = Field([], max_length=8, description="criteria")
+    goal: Sentence = Field(default="", description="what the task is to achieve")
+    method: Paragraph = Field(default="", description="how to do it")
+    accept: list[Sentence] = Field(default=[], max_length=8, description="criteria")
     owner: Name = ""
-    estimate: Hours = Field(0, description="hours of work")
-    context: list[Title] = Field([], max_length=12, description="files of the repository to read first")
-    verify: list[Command] = Field([], max_length=4, description="commands that pass when it is done, if you know any")
+    estimate: Hours = Field(default=0, description="hours of work")
+    context: list[Title] = Field(default=[], max_length=12, description="files of the repository to read first")
+    verify: list[Command] = Field(
+        default=[], max_length=4, description="commands that pass when it is done, if you know any"
+    )
 
 
 class Expand(Action[Details]):
@@ -109,7 +111,7 @@ def _fill(fields: dict[str, list[str]], notes: list[str], job: Job, draft: Draft
 
 
 class Effort(Reply):
-    reason: Sentence = Field("", description="what the work consists of, in one sentence")
+    reason: Sentence = Field(default="", description="what the work consists of, in one sentence")
     hours: Hours
 
 

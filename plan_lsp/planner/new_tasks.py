@@ -20,24 +20,26 @@ MOST_TASKS = 60
 class NewTask(Reply):
     id: Name = Field(description="one or two words")
     title: Title
-    description: Paragraph = Field("", description="what will be built, then how")
-    owner: Name = Field("", description="a role")
-    kind: Name = Field("", description="the sort of work, in one word")
+    description: Paragraph = Field(default="", description="what will be built, then how")
+    owner: Name = Field(default="", description="a role")
+    kind: Name = Field(default="", description="the sort of work, in one word")
     hours: Hours = 0
-    needs: list[Name] = Field([], max_length=30, description="ids of the tasks and questions that it waits for")
-    takes: list[Name] = Field([], max_length=12, description="names of what it uses")
-    gives: list[Name] = Field([], max_length=12, description="names of what it produces")
-    context: list[Title] = Field([], max_length=12, description="files that its doer must read")
-    touches: list[Title] = Field([], max_length=12, description="files that it changes or creates")
-    tools: list[Name] = Field([], max_length=12)
-    accept: list[Sentence] = Field([], max_length=8, description="criteria")
-    verify: list[Command] = Field([], max_length=4, description="commands that pass when it is done")
+    needs: list[Name] = Field(default=[], max_length=30, description="ids of the tasks and questions that it waits for")
+    takes: list[Name] = Field(default=[], max_length=12, description="names of what it uses")
+    gives: list[Name] = Field(default=[], max_length=12, description="names of what it produces")
+    context: list[Title] = Field(default=[], max_length=12, description="files that its doer must read")
+    touches: list[Title] = Field(default=[], max_length=12, description="files that it changes or creates")
+    tools: list[Name] = Field(default=[], max_length=12)
+    accept: list[Sentence] = Field(default=[], max_length=8, description="criteria")
+    verify: list[Command] = Field(default=[], max_length=4, description="commands that pass when it is done")
 
 
 class NewQuestion(Reply):
     id: Name
     text: Sentence
-    contradiction: list[Paragraph] = Field([], max_length=2, description="two lines of the request, quoted exactly")
+    contradiction: list[Paragraph] = Field(
+        default=[], max_length=2, description="two lines of the request, quoted exactly"
+    )
 
 
 def needless_keys(job: Job) -> set[str]:

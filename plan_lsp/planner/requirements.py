@@ -29,13 +29,13 @@ class Line(Reply):
 
 
 class Requirements(Reply):
-    job: list[Line] = Field([], max_length=1, description="what the solution is for")
-    input: list[Line] = Field([], max_length=30)
-    output: list[Line] = Field([], max_length=30)
-    runs: list[Line] = Field([], max_length=1, description="when it runs")
-    done: list[Line] = Field([], max_length=30, description="criteria for a successful run")
-    refuses: list[Line] = Field([], max_length=30, description="what it must not do")
-    budget: list[Line] = Field([], max_length=1, description="an amount such as 2 USD")
+    job: list[Line] = Field(default=[], max_length=1, description="what the solution is for")
+    input: list[Line] = Field(default=[], max_length=30)
+    output: list[Line] = Field(default=[], max_length=30)
+    runs: list[Line] = Field(default=[], max_length=1, description="when it runs")
+    done: list[Line] = Field(default=[], max_length=30, description="criteria for a successful run")
+    refuses: list[Line] = Field(default=[], max_length=30, description="what it must not do")
+    budget: list[Line] = Field(default=[], max_length=1, description="an amount such as 2 USD")
 
 
 def write_requirements(draft: Draft, proposed: Requirements, keep: bool) -> None:

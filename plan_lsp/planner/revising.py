@@ -36,11 +36,11 @@ class Setting(Reply):
 
 
 class Revision(Reply):
-    requirements: Requirements = Field(Requirements(), description="all the lines of each key that changes")
-    questions: list[NewQuestion] = Field([], max_length=10)
-    add: list[NewTask] = Field([], max_length=MOST_TASKS)
-    change: list[Setting] = Field([], max_length=200)
-    drop: list[Name] = Field([], max_length=200, description="ids of tasks that are no longer wanted")
+    requirements: Requirements = Field(default=Requirements(), description="all the lines of each key that changes")
+    questions: list[NewQuestion] = Field(default=[], max_length=10)
+    add: list[NewTask] = Field(default=[], max_length=MOST_TASKS)
+    change: list[Setting] = Field(default=[], max_length=200)
+    drop: list[Name] = Field(default=[], max_length=200, description="ids of tasks that are no longer wanted")
 
 
 class Revise(Action[Revision]):

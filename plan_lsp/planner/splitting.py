@@ -29,10 +29,10 @@ class ProposedPart(Reply):
     title: Title = Field(description="what to do, starting with a verb")
     owner: Name = ""
     hours: Hours = 0
-    accept: list[Sentence] = Field([], max_length=8, description="new criteria")
-    keeps: list[int] = Field([], max_length=30, description="numbers of the task's criteria that it meets")
-    touches: list[Title] = Field([], max_length=30, description="which of the task's paths it changes")
-    after: list[int] = Field([], max_length=MOST_PARTS, description="numbers of the parts it waits for, from 1")
+    accept: list[Sentence] = Field(default=[], max_length=8, description="new criteria")
+    keeps: list[int] = Field(default=[], max_length=30, description="numbers of the task's criteria that it meets")
+    touches: list[Title] = Field(default=[], max_length=30, description="which of the task's paths it changes")
+    after: list[int] = Field(default=[], max_length=MOST_PARTS, description="numbers of the parts it waits for, from 1")
 
 
 class Parts(Reply):

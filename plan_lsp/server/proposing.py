@@ -25,6 +25,7 @@ from plan_lsp.server.applying import workspace_edit
 from plan_lsp.server.document import Document
 from plan_lsp.server.remarks import Remarks
 from plan_lsp.server.server import PlanServer
+from plan_lsp.text import Edit, Span, narrowed
 
 _ON_A_BLOCK: dict[str, Action[Any]] = {
     "plan.splitTask": actions.SPLIT,
@@ -137,13 +138,18 @@ async def _apply(ls: PlanServer, document: Document, proposal: Proposal, title: 
     """One undoable step, which the user confirms first where the client can show it."""
     edit = workspace_edit(ls, document, proposal.edits)
     if preview and edit.document_changes and ls.capability("workspace.workspace_edit.change_annotation_support"):
-        edit.change_annotations = {"plan": types.ChangeAnnotation(title, True, " ".join(proposal.notes))}
-        for change in edit.document_changes:
-            if isinstance(change, types.TextDocumentEdit):
-                change.edits = [
-                    types.AnnotatedTextEdit(annotation_id="plan", range=each.range, new_text=each.new_text)
-                    for each in document.text_edits(proposal.edits)
-                ]
+        # VS Code gives each edit a tick box of its own, and half a split would be a damaged plan.
+        lines = document.plan.lines
+        whole = narrowed(lines, Edit(Span.of_lines(0, len(lines)), proposal.plan.text))
+        annotated = [
+            types.AnnotatedTextEdit(annotation_id="plan", range=each.range, new_text=each.new_text)
+            for each in document.text_edits([whole] if whole else [])
+        ]
+        target = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
+        note = types.ChangeAnnotation(f"{title}: tick this and apply", True, " ".join(proposal.notes))
+        edit = types.WorkspaceEdit(
+            document_changes=[types.TextDocumentEdit(target, annotated)], change_annotations={"plan": note}
+        )
     answer = await ls.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(edit, title))
     if not answer.applied:
         raise Refusal(f"The change was not applied. {answer.failure_reason or ''}".strip())

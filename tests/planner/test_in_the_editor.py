@@ -49,6 +49,7 @@ async def test_actions_on_a_task(model, start_editor):
     assert editor.messages[-1].startswith("Split api into write-query and wire-route: 4 h in all, as before.")
     (edit,) = editor.applied
     assert [each.needs_confirmation for each in edit.change_annotations.values()] == [True]
+    assert len(edit.document_changes[0].edits) == 1, "a preview must not offer half a split"
 
     # A task that the user changed meanwhile is left as they have it.
     running = await held(model, buffer, "task panel", "Split task")
@@ -80,3 +81,30 @@ async def test_actions_on_a_task(model, start_editor):
     model.says({"goal": "Rows.", "estimate": 99})
     await (await choose(buffer, "task a", "Expand task"))
     assert buffer.text == "task a: Do it\r\n  estimate: 3h\r\n  goal: Rows.\r\n  accept: It shows 3 rows.\r\n"
+
+    await on_the_whole_plan(model, editor)
+
+
+async def on_the_whole_plan(model, editor):
+    """In the same session, because loading litellm takes seconds."""
+    buffer = editor.open("plan\n  request: Paint the shed.\n", "shed.plan")
+    tasks = [{"id": "sand", "title": "Sand it"}, {"id": "paint", "title": "Paint it", "needs": ["sand"]}]
+    model.says({"title": "Shed", "complexity": 2, "tasks": tasks})
+    assert (await (await choose(buffer, "request", "Draft the plan", preview=False)))["applied"]
+    assert buffer.text.startswith("plan Shed\n  request: Paint the shed.\n  complexity: 2\n\ntask sand: Sand it\n")
+    assert editor.applied[-1].change_annotations is None
+
+    model.says({"remarks": [{"id": "paint", "message": "Nothing buys the paint."}]})
+    before = buffer.text
+    assert (await (await choose(buffer, "request", "Review the plan")))["message"] == "The review made 1 remark."
+    assert buffer.text == before
+    buffer.replace("Sand it", "Sand it\n  Twice.")
+    assert await buffer.faults() == [("review", "paint")]
+    buffer.replace("Paint it", "Buy paint, and paint it")
+    assert await buffer.faults() == []
+
+    model.says({"change": [{"id": "sand", "key": "estimate", "values": ["2h"]}]})
+    params = types.ExecuteCommandParams("plan.revisePlan", [{"uri": buffer.uri, "instruction": "Sand for 2 hours."}])
+    result = await editor.client.workspace_execute_command_async(params)
+    assert result["message"].endswith("Changed task sand\n  + estimate: 2h\nDownstream: paint.")
+    assert "  Twice.\n  estimate: 2h\n" in buffer.text

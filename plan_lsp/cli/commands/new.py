@@ -50,7 +50,8 @@ def command(request: str, output: Path | None, owners: tuple[str, ...], **flags:
         "constraint": flags.pop("constraints"),
         "limit": [limit] if (limit := flags.pop("limit")) else [],
     }
-    options = Options(**flags | {"write": flags["write"] or output is not None})
+    flags["write"] |= output is not None
+    options = Options(**flags)
     if request.lower().endswith(".plan") and isfile(request):  # noqa: PTH113 - unlike Path.is_file, it never raises
         if output or owners or any(given.values()):
             raise BadInput(f"{request} is drafted in place. Write its profile, owners and limits in it.")

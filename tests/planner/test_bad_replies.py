@@ -1,0 +1,135 @@
+import json
+import socket
+
+import pytest
+
+from plan_lsp.project import extras
+from tests.support.cli import plan, plan_process
+from tests.support.model_server import TWO_PARTS, Cut, Failure
+
+KEY = "made-up-key-0123456789"
+GOOD = json.dumps(TWO_PARTS)
+
+
+def refused(example, *arguments, status=1):
+    """The one line that says why. The file is as it was."""
+    before = example.read_bytes()
+    done = plan(*(arguments or ("split", example, "api")), "--write")
+    assert (done.status, done.out, done.err.count("\n")) == (status, "", 1)
+    assert example.read_bytes() == before
+    assert KEY not in done.err
+    return done.err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```json\n{GOOD}\n```",
+        f'Sure! With {{braces}} and {{"an": "aside"}}, here it is:\n{GOOD}\nAnything else?',
+        f'<think>Maybe {{"parts": []}}?</think>{GOOD}',
+        f'Maybe {{"parts": []}}?</think>{GOOD}',
+    ],
+)
+def test_json_is_found_in_what_surrounds_it(model, example, text):
+    model.says(text)
+    assert plan("split", example, "api", "--write").status == 0
+    assert "task wire-route" in example.read_text()
+    assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "why", "calls"),
+    [
+        (Cut(GOOD[:40]), "cut off", 1),
+        ("", "empty reply", 1),
+        ("<think>Hmm, and then", "empty reply", 1),
+        (GOOD[:-20], "not the JSON object", 3),
+        ("I cannot\nhelp.", "not the JSON object", 3),
+        ('{"a":' * 5000, "not the JSON object", 3),
+        ({"parts": [{"title": "A", "hours": -1}]}, "`parts.0.hours` is wrong", 3),
+        ({"parts": [{"title": "Same"}, {"title": "same"}]}, "at least 2 parts", 3),
+        ({"parts": [{"title": "A", "after": [2]}, {"title": "B", "after": [1]}]}, "cycle", 3),
+        (Failure(401), "refused the key", 1),
+        (Failure(429), "rate limit", 1),
+        (Failure(500), "failed (500): No luck with [key]", 1),
+        (Failure(400), "failed (400)", 2),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_reply_ends_in_one_line(model, example, monkeypatch, reply, why, calls):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    model.says(reply)
+    assert why in refused(example)
+    assert len(model.requests) == calls
+
+
+@pytest.mark.parametrize(
+    ("tasks", "why"),
+    [
+        ([{"id": "a", "title": "A"}, {"id": "a", "title": "B"}], "`a` is repeated"),
+        ([{"id": "a", "title": "A", "needs": "b"}, {"id": "b", "title": "B", "needs": "a"}], "cycle"),
+        ([{"id": "a", "title": "A", "needs": ["nowhere"]}], "nowhere"),
+    ],
+)
+def test_a_broken_graph_is_not_delivered(model, example, tasks, why):
+    example.write_text("plan\n  request: Do it.\n")
+    model.says({"tasks": tasks, "complexity": 1})
+    assert why in refused(example, "new", example)
+
+
+def test_faults_are_sent_back_for_repair(model, example):
+    model.says("Hello", {"parts": [{"title": "A", "accept": "It looks nice."}, {"title": "B"}]}, TWO_PARTS)
+    assert plan("split", example, "api", "--write").status == 0
+    assert '- In "A": "nice"' in model.prompt
+    assert "task wire-route" in example.read_text()
+
+
+def test_a_provider_that_rejects_a_schema_is_asked_without(model, example):
+    model.says(Failure(400), TWO_PARTS)
+    assert plan("split", example, "api").status == 0
+    assert ["response_format" in request for request in model.requests] == [True, False]
+
+
+def test_a_hang(model, example):
+    model.gate.clear()
+    assert "no answer in 0.2 s" in refused(example, "split", example, "api", "--timeout", 0.2)
+
+
+def test_a_server_that_is_not_running(model, example):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        base = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
+        assert f"could not be reached at {base}" in refused(example, "split", example, "api", "--api-base", base)
+
+
+def test_a_missing_extra(model, example, monkeypatch):
+    monkeypatch.setitem(extras.EXTRAS, "llm", ("no_such_library",))
+    assert "`llm` extra" in refused(example, status=2)
+
+
+def test_a_projects_dotenv_is_not_loaded_and_litellm_prints_nothing(model, example, repo):
+    (repo / ".env").write_text("OPENAI_API_KEY=from-the-project\n")
+    model.says(Failure(500))
+    done = plan_process("split", example, "api")
+    assert (done.status, done.out) == (1, "")
+    assert done.err == "plan: openai/scripted failed (500): No luck with not-needed\n"
+
+
+def test_doctor_tries_the_model_only_on_request(model, repo):
+    def states(*flags):
+        return {item["name"]: item["state"] for item in plan("doctor", "--format", "json", *flags).json}
+
+    model.says("OK", Failure(401))
+    assert (states()["model"], model.requests) == ("ok", [])
+    assert states("--try-model")["reply"] == "ok"
+    assert states("--try-model")["reply"] == "broken"
+
+
+def test_the_users_file_gives_way_to_flags(model, example, monkeypatch):
+    monkeypatch.setattr("plan_lsp.project.user_config.config_path", lambda: example.with_name("config.toml"))
+    example.with_name("config.toml").write_text("temperature = 0.1\nmax-tokens = 700\n")
+    model.says(TWO_PARTS)
+    plan("split", example, "api", "--temperature", 0)
+    assert (model.requests[0]["temperature"], model.requests[0]["max_tokens"]) == (0, 700)
+    example.with_name("config.toml").write_text("modle = 'x'\n")
+    assert "Did you mean `model`?" in refused(example, status=2)

@@ -1,0 +1,104 @@
+import pytest
+
+from plan_lsp.model.plan import Plan
+from plan_lsp.rules.checker import check
+from tests.support.cli import plan
+from tests.support.model_server import TWO_PARTS
+
+
+def part(title, **more):
+    return {"title": title, "accept": [f"Given {title}, when it runs, then 1 row shows."], **more}
+
+
+def after(model, path, reply, *arguments):
+    model.says(reply)
+    done = plan(arguments[0], path, *arguments[1:], "--write")
+    assert done.status == 0, done.err
+    return Plan(path.read_text())
+
+
+def test_without_write_the_diff_is_only_shown(model, example):
+    before = example.read_bytes()
+    model.says(TWO_PARTS)
+    done = plan("split", example, "api")
+    assert "-  needs: api, panel\n+  needs: wire-route, panel\n" in done.out
+    assert "4 h in all, as before" in done.err
+    assert example.read_bytes() == before
+
+
+def test_no_other_task_changes_but_for_its_needs(model, example):
+    old = Plan(example.read_text())
+    new = after(model, example, {"parts": [part("One"), part("Two", keeps=[1]), part("Three")]}, "split", "api")
+    assert check(new) == []
+    assert [block.id for block in old.nodes if block.tree not in [b.tree for b in new.nodes]] == ["api", "tests"]
+    assert old.find("api").text("accept") in new.find("two").texts("accept")
+    assert [new.find(id).texts("needs") for id in ("one", "two", "three")] == [["contract"], ["one"], ["two"]]
+
+
+@pytest.mark.parametrize(
+    ("estimate", "proposed", "expected"),
+    [
+        ("2d", [30, 1, 1], [8, 4, 4]),
+        ("2-4h", [0, 0], [1.5, 1.5]),
+        ("soon", [2, "3d"], [2, 8]),
+        ("1h", [6, 2], [0.5, 0.5]),
+    ],
+)
+def test_hours_add_up_whatever_the_model_says(model, example, estimate, proposed, expected):
+    example.write_text(f"task Do it\n  estimate: {estimate}\n")
+    new = after(model, example, {"parts": [part(f"P{n}", hours=h) for n, h in enumerate(proposed)]}, "split", ":1")
+    assert [block.hours for block in new.nodes] == expected
+
+
+def test_too_few_parts_are_sent_back_unless_the_user_asked_for_them(model, example):
+    example.write_text("task big\n  estimate: 3d\n")
+    model.says(TWO_PARTS)
+    assert "at least 3 parts" in plan("split", example, "big").err
+    assert "takes 12 h" in plan("split", example, "big", "--parts", 2).err
+
+
+def test_an_owner_that_would_break_a_rule_gives_way_to_the_tasks_own(model, example):
+    new = after(model, example, {"parts": [part("One", owner="review"), part("Two", owner="nobody")]}, "split", "api")
+    assert (new.find("one").owners, new.find("two").owners, len(model.requests)) == (["backend"], ["backend"], 1)
+
+
+def test_copies_of_neighbours_are_left_out(model, example):
+    parts = [part("One"), part("Test every status end to end"), part("Two")]
+    new = after(model, example, {"parts": parts}, "split", "api")
+    assert (len(new.nodes), new.find("two").texts("needs")) == (7, ["one"])
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r", "\u2028", "\x85", "\x0c", "\x1b"])
+def test_a_line_break_adds_no_block_or_field(model, example, gap):
+    text = f"1 row.{gap}  run: touch x{gap}task extra: Extra"
+    new = after(model, example, {"parts": [{"title": text, "accept": text}, part("Two")]}, "split", "api")
+    assert (len(new.nodes), new.having("run")) == (7, [])
+    assert "1 row. run: touch x task extra: Extra" in new.text
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("task a\n  status: done\n", "left alone"),
+        ("task a\n  needs: b\n", "Mend this first"),
+        ("milestone a\n", "not a"),
+    ],
+)
+def test_what_cannot_be_split_is_refused_before_asking(model, example, text, why):
+    example.write_text(text)
+    assert (why in plan("split", example, "a").err, model.requests) == (True, [])
+
+
+def test_expand_keeps_every_word_and_runs_nothing(model, repo):
+    (repo / "notes.md").write_text("Notes")
+    path = repo / "a.plan"
+    path.write_bytes(b"\xef\xbb\xbfowner dev\r\ntask a: Do it\r\n  # why\r\n  Mine.\r\n  estimate: soon\r\n")
+    reply = {"goal": "G.", "method": None, "owner": "Dev", "estimate": 3, "accept": ["It is nice.", "2 tests pass."]}
+    model.says(reply | {"context": ["notes.md", "made/up.py", "/etc/hosts", "../x"], "verify": "touch ran"})
+    done = plan("expand", path, "a", "--write")
+    assert path.read_bytes() == (
+        b"\xef\xbb\xbfowner dev\r\ntask a: Do it\r\n  # why\r\n  Mine.\r\n  owner: dev\r\n  estimate: soon\r\n"
+        b"  goal: G.\r\n  context: notes.md\r\n  accept: 2 tests pass.\r\n  verify: touch ran\r\n"
+    )
+    assert "which has not been run: touch ran" in done.err
+    assert not (repo / "ran").exists()

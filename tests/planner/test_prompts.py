@@ -1,0 +1,49 @@
+import pytest
+
+from tests.support.cli import plan
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def test_a_prompt_holds_the_task_its_neighbours_the_rules_the_outline_and_its_files(model, example, repo):
+    write(repo, {"src/app/main.py": "one\ntwo\nthree\nfour\n", "src/app/deep/fourth.py": "", "docs/a.md": "```\nText"})
+    example.write_text(example.read_text().replace("estimate: 4h", "context: src/app/main.py:2-3, docs/*.md"))
+    out = plan("split", example, "api", "--dry-run").out
+    for wanted in ("task api: Add", "contract: Define", "tests: Test", "after: planner", "src/app/: deep/ main.py"):
+        assert wanted in out
+    assert "```\ntwo\nthree\n```" in out
+    assert "````\n```\nText\n````" in out
+    assert ("fourth.py" in out, "Review the change" in out, model.requests) == (False, False, [])
+
+
+def test_ignored_secret_and_outside_files_are_never_read(repo, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside")
+    write(outside, {"far.txt": "LEAK"})
+    hidden = [".env", "conf/.env.prod", "conf/Server.PEM", ".ssh/config", "build/deep/out.txt", "a.log", "mine.txt"]
+    write(repo, dict.fromkeys([*hidden, ".git/config"], "LEAK"))
+    write(repo, {".gitignore": "build/\n*.log\n", ".git/info/exclude": "mine.txt\n", "conf/ok.txt": "Fine"})
+    write(repo, {"conf/plain.txt": "-----BEGIN PRIVATE KEY-----\nLEAK"})
+    links = {"to-far.txt": outside / "far.txt", "to-folder": outside, "to-env.txt": ".env", "to-build": "build"}
+    for name, target in links.items():
+        (repo / name).symlink_to(target)
+    named = [*hidden, *links, ".git/config", "to-folder/far.txt", "to-build/deep/*", "conf/plain.txt", ".", "**/*"]
+    for entry in [*named, outside / "far.txt", f"../{outside.name}/far.txt", "conf/../.env", "{.env,a.log}"]:
+        (repo / "a.plan").write_text(f"task a\n  context: {entry}, conf/ok.txt\n")
+        out = plan("expand", "a.plan", "a", "--dry-run").out
+        assert ("LEAK" in out, "Fine" in out) == (False, True), entry
+    assert "./: conf/ a.plan\nconf/: ok.txt plain.txt\n" in out
+    assert "seems to hold a key" in plan("new", ".env", "--dry-run").err
+
+
+@pytest.mark.parametrize("arguments", [("split", "hub"), ("revise", "Speed up t2999"), ("review", "t2999")])
+def test_a_prompt_is_bounded(repo, arguments):
+    write(repo, {"big.txt": "word " * 100_000})
+    tasks = "".join(f"task t{n}: Do the thing with the number {n}\n  needs: hub\n" for n in range(3000))
+    (repo / "a.plan").write_text(f"task hub\n  context: big.txt\n{tasks}")
+    out = plan(arguments[0], "a.plan", arguments[1], "--dry-run").out
+    assert len(out) < 50_000
+    assert f"task {arguments[1].split()[-1]}:" in out
