@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-editors test-model test-packaging
+.PHONY: demo test lint test-editors test-model test-packaging vsix
 
 demo: .venv/.installed
 	@echo '$$ plan check examples/export-status-faulty.plan'
@@ -30,6 +30,9 @@ test-model: .venv/.installed-dev
 
 test-packaging: .venv/.installed-dev
 	$(BIN)/pytest -q -m packaging
+
+vsix:
+	cd editors/vscode && npm ci && npm run package
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

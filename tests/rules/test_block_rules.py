@@ -1,0 +1,99 @@
+from plan_lsp.model.plan import Plan
+from plan_lsp.model.settings import Settings
+from plan_lsp.project.root import Folder
+from plan_lsp.rules.checker import check
+from tests.support.marks import expect
+
+
+def test_estimates():
+    expect("""
+        task a
+          estimate: 3 # why
+                    ^ vague-estimate: Write `3h` or `3d`.
+        task b
+          estimate: 4-12h
+        task c
+          estimate: 9h
+                    ^^ oversized-task: at most 8 h
+    """)
+    expect("task c\n  estimate: 9h\n", Settings(largest_task_hours=16))
+
+
+def test_a_criterion_is_judged_by_its_outcome_not_its_form():
+    plan = Plan("task t\n  accept: All 12 tests pass\n  accept: Given a user, when it loads,\n    then it feels fast\n")
+    (found,) = check(plan)
+    assert (found.rule.name, found.span.line, found.span.end_column) == ("untestable-criterion", 3, 22)
+
+
+def test_finished_and_dropped_tasks_are_left_in_peace(tmp_path):
+    body = "  estimate: soon\n  accept: It looks nice.\n  context: gone.md\n  touches: a\n"
+    text = f"plan P\n  profile: team\ntask a\n  status: done\n{body}task b\n  status: dropped\n{body}"
+    expect(text, disk=Folder(tmp_path))
+
+
+def test_a_mistyped_field_is_not_also_missing():
+    expect(
+        """
+        task a
+          onwer: ann
+          ^^^^^ unknown-field
+          verify: make
+          estimate: 1h
+        task b
+             ^ missing-criterion
+          owner: ann
+           estimate: 1h
+           ^^^^^^^^ swallowed-field
+        """,
+        Settings(profile="team"),
+    )
+
+
+def test_context(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/[id].py").touch()
+    text = """
+        task a
+          touches: new/*.md
+        task b
+          needs: a
+          context: src/[id].py:40-90, src/*.py, src, new/b.md, https://example.com/a, ../elsewhere
+        task c
+          context: new/b.md, src/*.rs
+                   ^^^^^^^^ missing-context
+                             ^^^^^^^^ missing-context
+    """
+    expect(text, disk=Folder(tmp_path))
+
+
+def test_ignore():
+    expect("""
+        plan P
+          ignore: oversized-task, syntax
+        task a
+          estimate: soon
+          needs: nothing-here
+                 ^^^^^^^^^^^^ missing-dependency
+          ignore: vague-estimate, missing-dependency
+        task b
+          estimate: 1w
+        task c
+          estimate: soon
+                    ^^^^ vague-estimate
+        oops
+        ^^^^ syntax
+    """)
+
+
+def test_written_lines_may_differ_in_white_space_alone():
+    expect("""
+        plan P
+          request: Send me
+            the list.
+          request: Every night.
+        requirements
+          job [written]: Send  me the list.
+          runs [written]: Every night.
+          output [written]: the List
+                            ^^^^^^^^ not-verbatim
+    """)

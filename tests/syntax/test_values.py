@@ -1,0 +1,58 @@
+import pytest
+from lark import Lark
+
+from plan_lsp.model.plan import Plan
+from plan_lsp.syntax import grammar
+from plan_lsp.syntax.values import parse_duration
+from tests.support.marks import expect
+
+
+def test_the_grammar_has_no_conflicts():
+    strict = Lark(grammar.source(), parser="lalr", start=grammar.STARTS, regex=True, strict=True)
+    assert strict.parse("task a: b", "header").children == ["task", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        *[("30s", 1 / 120, 1 / 120), ("45m", 0.75, 0.75), ("3H", 3, 3), ("1.5d", 12, 12), ("1,5 h", 1.5, 1.5)],
+        *[("2w", 80, 80), ("1h30m", 1.5, 1.5), ("~3 hours", 3, 3), ("2-4h", 2, 4), ("30m-2h", 0.5, 2)],
+        *[("2 – 4 days", 16, 32), ("about 1 to 2 hrs", 1, 2), ("3 hours (mostly (unit) tests) # why", 3, 3)],
+    ],
+)
+def test_durations(text, low, high):
+    assert parse_duration(text) == pytest.approx((low, high))
+
+
+@pytest.mark.parametrize("text", ["soon", "3", "a few days", "TBD", "4-2h", "1,500h", "٣h", "3 months", "-1h", "1h30"])
+def test_not_durations(text):
+    assert parse_duration(text) is None
+
+
+def test_a_day_of_waiting_is_longer_than_a_day_of_work():
+    task = Plan("task t\n  estimate: 1d\n  wait: 1d\n").find("t")
+    assert (task.hours, task.duration("wait").hours) == (8, 24)
+
+
+def test_values_that_cannot_be_read():
+    expect("""
+        plan P
+          complexity: 11
+                      ^^ invalid-value: from 1 to 10
+          ignore: long-titel
+                  ^^^^^^^^^^ invalid-value: Did you mean `long-title`?
+        requirements
+          budget [asumed]: 2 USD
+                  ^^^^^^ invalid-value: Did you mean `assumed`?
+        task t
+          due: 2027-02-30 # why
+               ^^^^^^^^^^ invalid-value: not a date
+          status: In progress
+                  ^^^^^^^^^^^ invalid-value: Did you mean `doing`?
+          wait: soon
+                ^^^^ invalid-value: not a duration
+          cost: 1,50 eur
+                ^^^^^^^^ invalid-value: the plan's money is in USD
+          goal [asked]: g
+                ^^^^^ invalid-value: takes no origin
+    """)
