@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.editor import editor, start_editor  # noqa: E402, F401 - fixtures
+from tests.support.model_server import model  # noqa: E402, F401 - a fixture
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
