@@ -5,6 +5,7 @@ from typing import Protocol
 
 from plan_lsp.edits.plan_writer import PlanWriter
 from plan_lsp.edits.render import NewBlock
+from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.text import Edit
@@ -34,4 +35,6 @@ class Writer(Protocol):
 
 
 def writer_for(plan: Plan) -> Writer:
-    return PlanWriter(plan)
+    if plan.reader.name == "plan":
+        return PlanWriter(plan)
+    raise Refusal(f"{plan.reader.name} files are only read. Make a plan that can be changed with `plan import`.")

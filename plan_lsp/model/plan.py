@@ -42,7 +42,8 @@ class Plan:
 
     def copy(self) -> "Plan":
         """An independent plan with the same text, made without parsing. Its blocks are in the same order."""
-        other = Plan("", self.reader)
+        other = Plan()
+        other.reader = self.reader
         other.lines = self.lines.copy()
         other._splice(Splice(0, len(other.blocks), [(block.line, block.tree) for block in self.blocks]), 0)
         return other

@@ -25,6 +25,10 @@ class Reader(Protocol):
     def name(self) -> str:
         """The format, as messages call it."""
 
+    @property
+    def silent(self) -> frozenset[str]:
+        """The rules that make no sense in this format."""
+
     def reparse(self, lines: Sequence[str], blocks: Sequence[Block], change: LineChange) -> Splice:
         """`lines` are already changed. `blocks` still stand at their old lines."""
 
@@ -34,6 +38,7 @@ class Reader(Protocol):
 
 class PlanReader:
     name = "plan"
+    silent = frozenset[str]()
 
     def reparse(self, lines: Sequence[str], blocks: Sequence[Block], change: LineChange) -> Splice:
         # Start above the change: if it removed a header, the lines under it join the block before.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plan_lsp.errors import Refusal
+from plan_lsp.formats.detect import reader_for
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
@@ -48,4 +49,5 @@ def open_source(name: str) -> Source:
     content = read_file(path, name) if path else read_stream(sys.stdin.buffer, "standard input")
     folder = path.absolute().parent.resolve() if path else Path.cwd()
     root = root_of(folder)
-    return Source(name, path, root, Context(Plan(content.text), settings_for(folder), Folder(root)), content)
+    plan = Plan(content.text, reader_for(path, content.text))
+    return Source(name, path, root, Context(plan, settings_for(folder), Folder(root)), content)

@@ -122,9 +122,10 @@ class Checker:
                 self._log_crash(run.rule)
 
     def _start_runs(self, profile: str) -> Iterator[_BlockRun | _PlanRun]:
+        silent = self.context.plan.reader.silent
         for rule in self._rules:
             severity = self.context.settings.severities.get(rule.name, rule.severity)
-            if severity is not None and rule.profile in (None, profile):
+            if severity is not None and rule.profile in (None, profile) and rule.name not in silent:
                 for check in rule.checks:
                     if isinstance(check, EachBlock):
                         yield _BlockRun(rule, severity, check)

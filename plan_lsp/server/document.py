@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from plan_lsp.formats.detect import reader_for
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Settings
 from plan_lsp.project.root import Folder, root_of
@@ -19,7 +20,7 @@ class Document:
         self.version = item.version
         self.path = path  # None for an untitled buffer
         self.folder = Folder(root_of(path.parent)) if path else None
-        self.plan = Plan(item.text)
+        self.plan = Plan(item.text, reader_for(path, item.text))
         self.checker = Checker(Context(self.plan, settings, self.folder))
         self._encoding = encoding
 
