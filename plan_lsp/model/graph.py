@@ -46,6 +46,10 @@ class Graph:
         """The blocks whose `needs` or `takes` hold this name, in file order."""
         return sorted(self._referrers.get(name, ()), key=line_of)
 
+    def mentions(self, name: str) -> list[tuple[Block, Value]]:
+        """Each place where this id is written but for its declaration, in file order."""
+        return [(site, value) for site in self.referrers(name) for value in site.values("needs") if value.text == name]
+
     def dependants(self, block: Block) -> list[Block]:
         """The blocks with an edge to this one, in file order."""
         named = {other for _, name in self.declared(block) for other in self._referrers.get(name, ())}

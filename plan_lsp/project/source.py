@@ -1,11 +1,14 @@
 """A plan opened from a file or standard input, with its project."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import Refusal
 from plan_lsp.formats.detect import reader_for
+from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
@@ -30,6 +33,10 @@ class Source:
 
     def diagnostics(self) -> list[Diagnostic]:
         return check(self.plan, self.context.settings, self.context.disk)
+
+    def set_field(self, block: Block, key: str, values: Sequence[str]) -> None:
+        """Records progress or any other field, for `save` to write."""
+        self.plan.apply(writer_for(self.plan).set_field(block, key, values))
 
     def save(self) -> None:
         """Writes the plan as it is now, unless someone else has changed the file since it was read."""
