@@ -84,9 +84,10 @@ async def _carry_out(ls: PlanServer, command: str, argument: _Argument, remarks:
     if ls.documents.get(argument.uri) is not document:
         raise Refusal("The plan was closed, so nothing was changed.")
     if action is actions.REVIEW:
-        still_there = ((_find_again(block, document.plan), text) for block, text in placed(job, proposal.reply))
+        made = placed(job, proposal.reply)
+        still_there = ((_find_again(block, document.plan), text) for block, text in made)
         remarks.show(document, [(block, text) for block, text in still_there if block])
-        return False, " ".join(proposal.notes)
+        return False, "\n".join([*proposal.notes, *(f"{block.label}: {text}" for block, text in made)])
     if document.plan.lines != job.plan.lines:
         proposal = _caught_up(action, job, proposal, document.plan)
     message = " ".join(proposal.notes)

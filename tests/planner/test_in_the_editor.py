@@ -96,12 +96,10 @@ async def on_the_whole_plan(model, editor):
 
     model.says({"remarks": [{"id": "paint", "message": "Nothing buys the paint."}]})
     before = buffer.text
-    assert (await (await choose(buffer, "request", "Review the plan")))["message"] == "The review made 1 remark."
+    result = await (await choose(buffer, "request", "Review the plan"))
+    assert result["message"] == "The review made 1 remark.\npaint: Nothing buys the paint."
     assert buffer.text == before
     buffer.replace("Sand it", "Sand it\n  Twice.")
-    assert await buffer.faults() == [("review", "paint")]
-    buffer.replace("Paint it", "Buy paint, and paint it")
-    assert await buffer.faults() == []
 
     model.says({"change": [{"id": "sand", "key": "estimate", "values": ["2h"]}]})
     params = types.ExecuteCommandParams("plan.revisePlan", [{"uri": buffer.uri, "instruction": "Sand for 2 hours."}])

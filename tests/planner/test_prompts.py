@@ -37,6 +37,7 @@ def test_ignored_secret_and_outside_files_are_never_read(repo, tmp_path_factory)
         assert ("LEAK" in out, "Fine" in out) == (False, True), entry
     assert "./: conf/ a.plan\nconf/: ok.txt plain.txt\n" in out
     assert "seems to hold a key" in plan("new", ".env", "--dry-run").err
+    assert "outside the repository" in plan("new", "to-far.txt", "--dry-run").err
 
 
 @pytest.mark.parametrize("arguments", [("split", "hub"), ("revise", "Speed up t2999"), ("review", "t2999")])

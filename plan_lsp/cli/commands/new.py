@@ -2,7 +2,7 @@
 
 import re
 import sys
-from os.path import isfile, lexists
+from os.path import abspath, isfile, lexists, realpath
 from pathlib import Path
 from typing import Any
 
@@ -74,18 +74,27 @@ def command(request: str, output: Path | None, owners: tuple[str, ...], **flags:
 
 
 def _words(request: str) -> str:
-    from plan_lsp.planner.repository import holds_key, is_key_file
-
     if request == STDIN:
         text = read_stream(sys.stdin.buffer, "standard input").text
     elif isfile(request) or _FILE_NAME.fullmatch(request):  # noqa: PTH113 - unlike Path.is_file, it never raises
-        text = read_file(Path(request)).text
-        if is_key_file(Path(Path(request).resolve().name)) or holds_key(text):
-            raise BadInput(f"{request}: it seems to hold a key, so it is not sent to a model.")
+        text = _spec(Path(request))
     else:
         text = request
     if not text.strip():
         raise BadInput("The request is empty.")
+    return text
+
+
+def _spec(path: Path) -> str:
+    """The user may name any file, but a link in a cloned repository may not name one for them."""
+    from plan_lsp.planner.repository import Repository, holds_key, is_key_file
+
+    root, named, real = root_of(Path.cwd()), Path(abspath(path)), Path(realpath(path))  # noqa: PTH100 - keeps links
+    if named != real and named.is_relative_to(root) and not Repository(root).allows(named):
+        raise BadInput(f"{path}: links to a file that is ignored, secret or outside the repository, so it is not read.")
+    text = read_file(path).text
+    if is_key_file(Path(real.name)) or holds_key(text):
+        raise BadInput(f"{path}: it seems to hold a key, so it is not read.")
     return text
 
 
