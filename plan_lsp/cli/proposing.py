@@ -10,6 +10,7 @@ import click
 
 from plan_lsp.cli.output import complain, format_option, say, say_json
 from plan_lsp.errors import BadInput
+from plan_lsp.project.locking import save
 from plan_lsp.project.source import Source
 from plan_lsp.text import bare
 
@@ -92,7 +93,7 @@ class Options:
         diff = _diff(source.name, source.plan.lines, proposal.plan.lines)
         if self.write:
             source.plan.apply(proposal.edits)
-            source.save()
+            save(source)
         self.report(diff, proposal, {"path": source.name, "diff": diff, **more})
         if self.form == "text":
             complain(f"Wrote {source.name}." if self.write else "Nothing was written; --write applies a proposal.")

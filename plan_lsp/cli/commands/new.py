@@ -16,6 +16,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
+from plan_lsp.project.locking import locked
 from plan_lsp.project.root import Folder, root_of
 from plan_lsp.project.source import STDIN, Source, open_source
 from plan_lsp.rules.rule import Context
@@ -64,8 +65,9 @@ def command(request: str, output: Path | None, owners: tuple[str, ...], **flags:
     proposal = options.propose(DRAFT, options.job(source))
     path = output or Path(f"{slug(proposal.plan.title)}.plan")
     if options.write:
-        _require_new(path)
-        write_file(path, FileText(proposal.plan.text, has_bom=False))
+        with locked(path):
+            _require_new(path)
+            write_file(path, FileText(proposal.plan.text, has_bom=False))
     options.report(
         "" if options.write else proposal.plan.text, proposal, {"path": str(path) if options.write else None}
     )
