@@ -3,16 +3,15 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import unified_diff
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from plan_lsp.cli.diffs import unified
 from plan_lsp.cli.output import complain, format_option, say, say_json
 from plan_lsp.errors import BadInput
 from plan_lsp.project.locking import save
 from plan_lsp.project.source import Source
-from plan_lsp.text import bare
 
 if TYPE_CHECKING:  # `plan --help` loads every command, and should not pay for pydantic
     from plan_lsp.planner.job import Action, Job
@@ -90,7 +89,7 @@ class Options:
 
     def deliver(self, source: Source, proposal: "Proposal", **more: object) -> None:
         """Prints the diff, and with `--write` applies it."""
-        diff = _diff(source.name, source.plan.lines, proposal.plan.lines)
+        diff = unified(source.name, source.plan.lines, proposal.edits)
         if self.write:
             source.plan.apply(proposal.edits)
             save(source)
@@ -106,10 +105,3 @@ class Options:
             say(text.removesuffix("\n"))
         for note in proposal.notes:
             complain(note)
-
-
-def _diff(name: str, old: list[str], new: list[str]) -> str:
-    lines = unified_diff(
-        [bare(line) for line in old if line], [bare(line) for line in new if line], name, name, lineterm=""
-    )
-    return "".join(line + "\n" for line in lines)

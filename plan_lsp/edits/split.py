@@ -98,15 +98,15 @@ def _ids(draft: Draft, task: Block, parts: Sequence[Part]) -> list[str]:
 
 def _fields(draft: Draft, task: Block, parts: Sequence[Part], after: list[list[int]], ids: list[str]) -> list[Fields]:
     fields = [{key: list(values) for key, values in part.fields.items() if values} for part in parts]
-    for own, earlier in zip(fields, after, strict=True):
+    for n, (own, earlier) in enumerate(zip(fields, after, strict=True)):
         for key in _TO_EVERY_PART:
             own.setdefault(key, task.texts(key))
         if task.status in ("done", "dropped", "blocked"):
             own.setdefault("status", [task.status])
         for key in () if earlier else _TO_OPENING_PARTS:
-            _add(own, key, task.texts(key))
+            _add(own, key, _needs(draft, task) if key == "needs" and n else task.texts(key))
         own["needs"] = [need for need in own.get("needs", ()) if need != task.id]
-        _add(own, "needs", [ids[n] for n in earlier])
+        _add(own, "needs", [ids[each] for each in earlier])
     for key in KEYS[BlockType.TASK]:
         placed = {value for own in fields for value in own.get(key, ())}
         if key not in ("needs", "estimate", "description"):
@@ -142,13 +142,18 @@ def _pass_results(draft: Draft, fields: list[Fields], after: list[list[int]], id
         own.setdefault("takes", [given for n in earlier for given in fields[n]["gives"]])
 
 
+def _needs(draft: Draft, block: Block) -> list[str]:
+    """Some formats write a task's needs outside its own lines."""
+    return [each.value.text for each in draft.plan.graph.references(block) if each.key == "needs"]
+
+
 def _rewire(draft: Draft, task: Block, closing: list[str]) -> None:
     for dependant in draft.plan.graph.dependants(task):
-        needs = dependant.texts("needs")
         # What takes the task's output gets it from the last part, and must still wait for the others.
-        wanted = closing if task.id in needs else closing[:-1]
+        wanted = closing if task.id in _needs(draft, dependant) else closing[:-1]
         if dependant is not task and wanted:
-            draft.set_field(dependant, "needs", [*(need for need in needs if need != task.id), *wanted])
+            others = [need for need in dependant.texts("needs") if need != task.id]
+            draft.set_field(dependant, "needs", [*others, *wanted])
 
 
 def _become(draft: Draft, task: Block, id: str, part: Part, own: Fields) -> None:

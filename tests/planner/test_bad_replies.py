@@ -4,7 +4,7 @@ import socket
 import pytest
 
 from plan_lsp.project import extras
-from tests.support.cli import plan, plan_process
+from tests.support.cli import plan
 from tests.support.model_server import TWO_PARTS, Cut, Failure
 
 KEY = "made-up-key-0123456789"
@@ -105,14 +105,6 @@ def test_a_server_that_is_not_running(model, example):
 def test_a_missing_extra(model, example, monkeypatch):
     monkeypatch.setitem(extras.EXTRAS, "llm", ("no_such_library",))
     assert "`llm` extra" in refused(example, status=2)
-
-
-def test_a_projects_dotenv_is_not_loaded_and_litellm_prints_nothing(model, example, repo):
-    (repo / ".env").write_text("OPENAI_API_KEY=from-the-project\n")
-    model.says(Failure(500))
-    done = plan_process("split", example, "api")
-    assert (done.status, done.out) == (1, "")
-    assert done.err == "plan: openai/scripted failed (500): No luck with not-needed\n"
 
 
 def test_doctor_tries_the_model_only_on_request(model, repo):

@@ -28,7 +28,8 @@ async def held(model, buffer, marked, title, **more):
     return running
 
 
-async def test_actions_on_a_task(model, start_editor):
+async def test_actions_on_a_task(model, start_editor, repo):
+    (repo / ".env").write_text("OPENAI_API_KEY=from-the-project\n")
     editor = await start_editor(options={"temperature": 0.5, "maxTokens": 900})
     buffer = editor.open(EXAMPLE)
     assert {"Split task", "Expand task"} <= (await buffer.actions("task api")).keys()
@@ -69,7 +70,8 @@ async def test_actions_on_a_task(model, start_editor):
     model.gate.set()
 
     model.says(Failure(500))
-    assert "failed (500)" in (await (await choose(buffer, "task panel", "Expand task")))["message"]
+    result = await (await choose(buffer, "task panel", "Expand task"))
+    assert result["message"].endswith("failed (500): No luck with not-needed"), "the project's .env is not loaded"
     assert len(editor.applied) == 1
 
     buffer = editor.open("task a: Do it\r\n  estimate: soon\r\n  accept: It looks nice.\r\n", "untitled:one")

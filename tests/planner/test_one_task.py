@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from plan_lsp.model.plan import Plan
@@ -24,6 +26,20 @@ def test_without_write_the_diff_is_only_shown(model, example):
     assert "-  needs: api, panel\n+  needs: wire-route, panel\n" in done.out
     assert "4 h in all, as before" in done.err
     assert example.read_bytes() == before
+
+
+@pytest.mark.parametrize("text", ["task a\n", "# 1\n" * 9 + "task a\n" + "  Prose.\n" * 9 + "\ntask b\n  needs: a\n"])
+def test_the_diff_leads_from_the_old_text_to_the_new(model, example, text):
+    example.write_text(text)
+    model.says(TWO_PARTS)
+    done = plan("split", example, "a", "--format", "json").json
+    _, *hunks = re.split(r"@@ -(\d+),(\d+) \+(\d+),(\d+) @@\n", done["diff"])
+    assert hunks
+    for n in range(0, len(hunks), 5):
+        a, b, c, d = map(int, hunks[n : n + 4])
+        for whole, start, count, other in ((text, a, b, "+"), (done["text"], c, d, "-")):
+            side = [line[1:] for line in hunks[n + 4].splitlines() if line[0] != other]
+            assert side == whole.splitlines()[start - 1 : start - 1 + count]
 
 
 def test_no_other_task_changes_but_for_its_needs(model, example):
