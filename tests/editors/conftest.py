@@ -1,4 +1,3 @@
 from tests.support.browser import browser  # noqa: F401 - fixtures
-from tests.support.model_server import model  # noqa: F401
 from tests.support.neovim import neovim, start_neovim  # noqa: F401
 from tests.support.vscode import start_vscode, vscode  # noqa: F401

@@ -24,6 +24,13 @@ def test_the_lock_file_names_no_download_address():
     assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
+def test_both_editors_serve_the_same_markdown():
+    def globs(file):
+        return re.findall(r'^  "(\*\*/.+)",$', (ROOT / "editors" / file).read_text(encoding="utf-8"), re.MULTILINE)
+
+    assert globs("vscode/src/documents.ts") == globs("neovim/lua/plan_lsp/documents.lua") != []
+
+
 def test_each_neovim_command_has_help():
     plugin = (ROOT / "editors/neovim/plugin/plan_lsp.lua").read_text(encoding="utf-8")
     manual = (ROOT / "editors/neovim/doc/plan_lsp.txt").read_text(encoding="utf-8")

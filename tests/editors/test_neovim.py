@@ -45,6 +45,10 @@ def test_split_and_undo(start_neovim, model, monkeypatch):
     eventually(lambda: "task wire-route" in neovim.text())
     assert "Keep the 查询 apart" in model.prompt
 
+    model.says("No.")
+    neovim.press("gg:PlanRevise<CR>", answer="Drop the 发布")
+    eventually(lambda: model.requests and "Drop the 发布" in model.prompt)
+
 
 def test_a_new_buffer_is_served_once_it_has_a_name(neovim):
     neovim.session.current.buffer[:] = ["task a: One", "  needs: b"]

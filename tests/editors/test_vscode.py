@@ -55,3 +55,9 @@ def test_split_undo_and_the_prompts(start_vscode, model, monkeypatch):
     vscode.command("Plan: Split Task…")
     vscode.answer("Split Task", "Keep the 查询 apart")
     eventually(lambda: model.requests and "Keep the 查询 apart" in model.prompt)
+
+    vscode.see(".notification-toast:has(.codicon-error, .codicon-warning)")
+    vscode.go_to("Launch")
+    vscode.action("Revise the plan")
+    vscode.answer("Revise Plan", "Drop the 发布")
+    eventually(lambda: "Drop the 发布" in model.prompt)

@@ -31,7 +31,7 @@ export class BundledServer {
     const [full, minimal] = ["Install", "Install Without Extras"];
     const question =
       `${reason}Install the server that comes with this extension? pip downloads its libraries. ` +
-      "The extras (models, the graph and MCP) take about 500 MB.";
+      "The extras (models, the graph and MCP) take about 600 MB.";
     const answer = await vscode.window.showInformationMessage(question, full, minimal);
     return answer === undefined ? undefined : { extras: answer === full };
   }

@@ -6,6 +6,9 @@ import { markdownGlobs } from "./settings";
 const MARKDOWN_GLOBS = [
   "**/*.plan.md",
   "**/specs/*/tasks.md",
+  "**/specs/*/spec.md",
+  "**/.kiro/specs/*/requirements.md",
+  "**/openspec/changes/*/tasks.md",
 ];
 
 /** The argument of a command. Lines count from 0. */
