@@ -9,6 +9,7 @@ from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import is_ready, status_of, totals
 from plan_lsp.model.schedule import schedule
+from plan_lsp.model.timeline import capacity_of
 from plan_lsp.syntax.schema import key_of
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import Position, Span
@@ -79,8 +80,8 @@ def _node(out: Markup, plan: Plan, block: Block) -> None:
     times = schedule(plan)
     if times is None:
         out.line("No schedule: the plan has a cycle.")
-    elif times.hours and status != "dropped":
-        critical = "On the critical path" if not times.slack[block] else "Not on the critical path"
+    elif times.hours and block not in times.work.skipped:
+        critical = "On the critical path" if times.is_critical(block) else "Not on the critical path"
         out.line(f"Earliest start: {in_hours(times.start[block])}", f"Slack: {in_hours(times.slack[block])}", critical)
 
 
@@ -104,7 +105,7 @@ def _group(out: Markup, plan: Plan, key: str, name: str, block: Block | None) ->
         rules += (
             [f"Each task is waited for by a task of: {listed(before)}"] if (before := block.texts("before")) else []
         )
-        rules += [f"Does {counted(block.integer('capacity', 1), 'task')} at once"] if key == "owner" else []
+        rules += [f"Does {counted(capacity_of(plan, name), 'task')} at once"] if key == "owner" else []
         out.bullets(rules)
     _load(out, [task for task in plan.having(str(key)) if name in task.texts(key)])
 

@@ -1,25 +1,13 @@
 """The earliest that each block can happen when nobody is short of hands. Worked out only when asked for."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from functools import cached_property
 
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.order import working_order
 from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.work import WORK_READS, Work, first_day_of, work_of
+from plan_lsp.model.workdays import ROUNDING
 from plan_lsp.syntax.schema import PRIORITIES
-
-_ROUNDING = 1e-6  # hours; minutes are not exact in binary
-
-
-@dataclass(frozen=True, slots=True)
-class Schedule:
-    """In working hours from the start of the plan."""
-
-    start: dict[Block, float]
-    finish: dict[Block, float]
-    slack: dict[Block, float]  # how long a block can slip without moving the end
-    critical_path: list[Block]
-    hours: float
-    waves: list[list[Block]]  # each waits only for earlier ones
 
 
 def urgency(block: Block) -> tuple[int, int]:
@@ -27,41 +15,92 @@ def urgency(block: Block) -> tuple[int, int]:
     return PRIORITIES.index(block.text("priority", "medium")), block.line
 
 
-@derived("edges", "estimate", "status", "priority", "phase", "phase.title")
+class Schedule:
+    """Of the work that is left, in working hours. A hover waits for these loops, so they spare every call."""
+
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.start: dict[Block, float] = {}
+        self.finish: dict[Block, float] = {}  # after its `wait`
+        start, finish = self.start, self.finish
+        needs, effort, release, wait, done = work.order.needs, work.effort, work.release, work.wait, work.done
+        for block in work.order.blocks:
+            at = release.get(block, 0.0)
+            if block not in done:
+                for need in needs[block]:
+                    if finish[need] > at:
+                        at = finish[need]
+            start[block] = at
+            at += effort.get(block, 0.0)
+            finish[block] = work.finish(block, at) if block in wait else at
+        self.hours = max(finish.values(), default=0.0)
+
+    def latest_starts(self, deadlines: Mapping[Block, float]) -> dict[Block, float]:
+        """The last hour at which each block can start, to keep both the end and these deadlines."""
+        work = self.work
+        needs, effort, wait, done = work.order.needs, work.effort, work.wait, work.done
+        latest = dict.fromkeys(work.order.blocks, self.hours)  # a finish, until the walk turns it into a start
+        latest.update((block, min(hour, self.hours)) for block, hour in deadlines.items())
+        for block in reversed(work.order.blocks):
+            at = work.latest_end(block, latest[block]) if block in wait else latest[block]
+            latest[block] = at = at - effort.get(block, 0.0)
+            if block not in done:
+                for need in needs[block]:
+                    if latest[need] > at:
+                        latest[need] = at
+        return latest
+
+    @cached_property
+    def slack(self) -> Mapping[Block, float]:
+        """How long each block can slip without moving the end."""
+        start, latest = self.start, self.latest_starts({})
+        return {block: spare if (spare := at - start[block]) > ROUNDING else 0.0 for block, at in latest.items()}
+
+    def is_critical(self, block: Block) -> bool:
+        """Whether it is still to do and the end depends on it."""
+        if not self.hours or block in self.work.skipped:
+            return False
+        # A wait that ends on a weekend leaves slack even on the path.
+        return not self.slack[block] or (bool(self.work.wait) and block in self._on_path)
+
+    @cached_property
+    def _on_path(self) -> set[Block]:
+        return set(self.critical_path)
+
+    @cached_property
+    def critical_path(self) -> list[Block]:
+        start, finish, depth = self.start, self.finish, self._depth
+        path = []
+        candidates, ends_at = self.work.order.blocks, self.hours
+        while tight := [b for b in candidates if ends_at - finish[b] <= ROUNDING and b not in self.work.done]:
+            # The longest chain among equals, so that a milestone or a task with no estimate is not cut off its end.
+            last = min(tight, key=lambda block: (-depth[block] if start[block] == finish[block] else 0, urgency(block)))
+            path.append(last)
+            candidates, ends_at = list(self.work.order.needs[last]), start[last]
+        return [block for block in reversed(path) if block not in self.work.skipped]
+
+    @cached_property
+    def waves(self) -> list[list[Block]]:
+        """Each waits only for earlier ones."""
+        waves: list[list[Block]] = [[] for _ in range(max(self._depth.values(), default=0))]
+        for block in sorted(self._depth.keys() - self.work.skipped, key=line_of):
+            waves[self._depth[block] - 1].append(block)
+        return waves
+
+    @cached_property
+    def _depth(self) -> dict[Block, int]:
+        """The number of blocks left on the longest chain that ends with each."""
+        work = self.work
+        depth = dict.fromkeys(work.order.blocks, 0)
+        for block in work.order.blocks:
+            if block not in work.done:
+                above = max([depth[need] for need in work.order.needs[block]], default=0)
+                depth[block] = above + (block not in work.skipped)
+        return depth
+
+
+@derived(*WORK_READS, "priority")
 def schedule(plan: Plan) -> Schedule | None:
     """None when the plan has a cycle."""
-    order = working_order(plan)
-    if order.stuck:
-        return None
-    dropped = {block for block in plan.having("status") if block.status == "dropped"}
-    start: dict[Block, float] = {}
-    finish: dict[Block, float] = {}
-    next_wave: dict[Block, int] = {}
-    waves: dict[int, list[Block]] = {}
-    for block in order.blocks:
-        needs = order.needs[block]
-        start[block] = max([finish[need] for need in needs], default=0.0)
-        finish[block] = start[block] + (0 if block in dropped else block.hours or 0)
-        wave = max([next_wave[need] for need in needs], default=0)
-        next_wave[block] = wave + (block not in dropped)
-        if block not in dropped:
-            waves.setdefault(wave, []).append(block)
-    hours = max(finish.values(), default=0.0)
-
-    latest_finish = dict.fromkeys(order.blocks, hours)
-    slack = {}
-    for block in reversed(order.blocks):
-        spare = latest_finish[block] - finish[block]
-        slack[block] = spare if spare > _ROUNDING else 0.0
-        for need in order.needs[block]:
-            latest_finish[need] = min(latest_finish[need], start[block] + spare)
-
-    path = []
-    candidates, ends_at = order.blocks, hours
-    while tight := [block for block in candidates if ends_at - finish[block] <= _ROUNDING]:
-        # The longest chain among equals, so that a milestone or a task with no estimate is not cut off its end.
-        last = min(tight, key=lambda block: (-next_wave[block] if start[block] == finish[block] else 0, urgency(block)))
-        path.append(last)
-        candidates, ends_at = list(order.needs[last]), start[last]
-    critical_path = [block for block in reversed(path) if block not in dropped]
-    return Schedule(start, finish, slack, critical_path, hours, [sorted(waves[n], key=line_of) for n in sorted(waves)])
+    work = work_of(plan, first_day_of(plan))
+    return work and Schedule(work)

@@ -27,6 +27,7 @@ class PlanServer(LanguageServer):
         self.on_close: list[Callable[[Document], None]] = []
         self.on_disk_change: list[Callable[[], None]] = []
         self.action_sources: list[ActionSource] = []
+        self.diagnostic_sources: list[Callable[[Document], list[types.Diagnostic]]] = []  # beside the rules
         self._told: set[str] = set()
 
     def capability(self, path: str) -> Any:

@@ -32,7 +32,7 @@ def register(server: PlanServer) -> None:
 
 def pull(ls: PlanServer, params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:
     document = ls.documents.get(params.text_document.uri)
-    return types.RelatedFullDocumentDiagnosticReport(items=_all(document) if document else [])
+    return types.RelatedFullDocumentDiagnosticReport(items=_all(ls, document) if document else [])
 
 
 def _ask_to_pull(server: PlanServer) -> None:
@@ -61,12 +61,13 @@ class _Pusher:
     def _publish(self, uri: str) -> None:
         self._due.discard(uri)
         document = self._server.documents.get(uri)
-        found, version = (_all(document), document.version) if document else ([], None)
+        found, version = (_all(self._server, document), document.version) if document else ([], None)
         self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, version))
 
 
-def _all(document: Document) -> list[types.Diagnostic]:
-    return [lsp_diagnostic(document, diagnostic) for diagnostic in document.checker.diagnostics()]
+def _all(ls: PlanServer, document: Document) -> list[types.Diagnostic]:
+    found = [lsp_diagnostic(document, diagnostic) for diagnostic in document.checker.diagnostics()]
+    return found + [diagnostic for source in ls.diagnostic_sources for diagnostic in source(document)]
 
 
 def lsp_diagnostic(document: Document, diagnostic: Diagnostic) -> types.Diagnostic:

@@ -1,0 +1,72 @@
+"""Draws a timeline as a Gantt chart in the terminal."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil, floor
+from unicodedata import combining, east_asian_width
+
+import click
+
+from plan_lsp.cli.output import printable
+from plan_lsp.model.block import Block
+from plan_lsp.model.timeline import Timeline
+from plan_lsp.model.workdays import ROUNDING
+from plan_lsp.wording import in_hours
+
+_WIDEST_LABEL, _WIDEST_OWNER, _NARROWEST_CHART = 24, 14, 16
+_KEY = {"█": "critical", "▒": "has slack", "·": "wait", "◆": "milestone or question", "?": "no estimate"}
+
+
+def gantt(times: Timeline, blocks: Sequence[Block], width: int) -> Iterator[str]:
+    """A row for each of these blocks, under a scale and above a key."""
+    head = ("Task", "Owner", "Start", "Finish", "Slack")
+    rows = [_cells(times, block) for block in blocks]
+    widths = [max(_width(row[n]) for row in (head, *rows)) if any(row[n] for row in rows) else 0 for n in range(5)]
+
+    def table(row: Sequence[str]) -> str:
+        gaps = [" " * (wide - _width(cell)) for cell, wide in zip(row, widths, strict=True)]
+        cells = [cell + gap if n < 2 else gap + cell for n, (cell, gap) in enumerate(zip(row, gaps, strict=True))]
+        return "".join(f"{cell}  " for cell, wide in zip(cells, widths, strict=True) if wide)
+
+    columns = max(width - _width(table(head)) - 1, _NARROWEST_CHART)
+    hours = max(times.finish[block] for block in blocks)
+    yield click.style(table(head) + "0" + in_hours(hours).rjust(columns - 1), bold=True)
+    used = set()
+    for block, row in zip(blocks, rows, strict=True):
+        bar = _bar(times, block, columns / (hours or 1), columns)
+        used.update(bar)
+        yield table(row) + click.style(bar, fg="red" if times.unlimited.is_critical(block) else "blue")
+    yield click.style("  ".join(f"{mark} {meaning}" for mark, meaning in _KEY.items() if mark in used), dim=True)
+
+
+def _cells(times: Timeline, block: Block) -> tuple[str, ...]:
+    if times.calendar.first_day:
+        when = [at.date().isoformat()[5:] for at in times.dates(block)]
+    else:
+        when = [in_hours(times.start[block]), in_hours(times.finish[block])]
+    name, owners = _cut(block.id or block.title, _WIDEST_LABEL), _cut(", ".join(block.owners), _WIDEST_OWNER)
+    return name, owners, *when, in_hours(times.unlimited.slack[block])
+
+
+def _bar(times: Timeline, block: Block, scale: float, columns: int) -> str:
+    first = min(floor(times.start[block] * scale + 0.5), columns - 1)
+    if block in times.work.effort:
+        mark = "█" if times.unlimited.is_critical(block) else "▒"
+        bar = mark * max(1, floor(times.end[block] * scale + 0.5) - first)
+    else:
+        bar = "◆" if not block.is_task else "?" if block.hours is None else "▏"
+    stop = ceil(times.finish[block] * scale - ROUNDING) if block in times.work.wait else 0
+    return (" " * first + bar).ljust(stop, "·")
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
+
+
+def _cut(text: str, most: int) -> str:
+    text = printable(" ".join(text.split()))
+    if _width(text) <= most:
+        return text
+    text = text[:most]
+    while _width(text) >= most:
+        text = text[:-1]
+    return text + "…"
