@@ -1,7 +1,8 @@
 """A change of several steps, tried on a copy of the plan and handed back as one list of small edits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+from plan_lsp.edits.moving import moved
 from plan_lsp.edits.render import NewBlock
 from plan_lsp.edits.writer import writer_for
 from plan_lsp.model.block import Block
@@ -46,6 +47,13 @@ class Draft:
         self.apply(self.writer.set_id(block, new))
         return new
 
+    def new_output(self, name: str) -> str:
+        """This name for a `gives`, or one like it if it is in use."""
+        graph = self.plan.graph
+        while graph.outputs.is_taken(name) or graph.referrers(name) or name in graph.inputs:
+            name += "-2"
+        return name
+
     def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Block]:
         """The blocks that were made."""
         before = set(self.plan.blocks)
@@ -54,6 +62,19 @@ class Draft:
 
     def remove(self, block: Block) -> None:
         self.apply(self.writer.remove(self[block]))
+
+    def move(self, block: Block, after: Block | None) -> Block:
+        """Below `after`, or above the first block. Gives the block in its new place."""
+        block, after = self[block], after and self[after]
+        if block is after:
+            return block
+        order = [each for each in self.plan.blocks if each.tree.size and each is not block]
+        order.insert(order.index(after) + 1 if after else 0, block)
+        self.apply(moved(self.plan, {after: [block]}))
+        # Text that moves is parsed into a new block, to which the old one must lead from now on.
+        now = dict(zip(order, (each for each in self.plan.blocks if each.tree.size), strict=True))
+        self._copies = now | {old: now.get(copy, copy) for old, copy in self._copies.items()}
+        return now[block]
 
     def edits(self) -> list[Edit]:
         """All the steps so far, as edits to the original text. They do not overlap."""
@@ -69,3 +90,10 @@ class Draft:
 
     def _replace(self, first: int, stop: int, lines: Sequence[str]) -> Edit | None:
         return narrowed(self._lines, Edit(Span.of_lines(first, stop), "".join(lines)))
+
+
+def drafted(plan: Plan, steps: Callable[[Draft], object]) -> list[Edit]:
+    """What these steps would do to the plan."""
+    draft = Draft(plan)
+    steps(draft)
+    return draft.edits()

@@ -4,16 +4,20 @@ from collections.abc import Sequence
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
+from plan_lsp.syntax.header import BOM
 from plan_lsp.syntax.tree import Field
 from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
 
 
 def extent(plan: Plan, block: Block) -> range:
-    """Its lines, with the comments that stand directly above it."""
-    first = block.line
-    while first and plan.lines[first - 1].startswith("#"):
+    """Its lines, with the comments directly above it, and those directly below that touch no other block."""
+    first, stop = block.line, block.line + block.tree.size
+    while first and plan.lines[first - 1].removeprefix(BOM).startswith("#"):
         first -= 1
-    return range(first, block.line + block.tree.size)
+    below = stop
+    while below < len(plan.lines) and plan.lines[below].startswith("#"):
+        below += 1
+    return range(first, below if is_blank(plan, below) else stop)
 
 
 def indent_in(plan: Plan, block: Block | None) -> str:
@@ -26,6 +30,13 @@ def indent_in(plan: Plan, block: Block | None) -> str:
 
 def replace_lines(plan: Plan, lines: range, new: Sequence[str]) -> Edit:
     """`new` has no line ends. A file that has no final line end still has none afterwards."""
+    edit = _replace_lines(plan, lines, [line.removeprefix(BOM) for line in new])
+    if edit.span.start == (0, 0) and plan.lines[0].startswith(BOM):  # the mark stays at the start of the file
+        return Edit(Span(0, 1, *max(edit.span.end, (0, 1))), edit.text)
+    return edit
+
+
+def _replace_lines(plan: Plan, lines: range, new: Sequence[str]) -> Edit:
     newline = newline_of(plan.lines)
     text = "".join(line + newline for line in new)
     last = len(plan.lines) - 1
@@ -40,7 +51,7 @@ def replace_lines(plan: Plan, lines: range, new: Sequence[str]) -> Edit:
 
 def is_blank(plan: Plan, line: int) -> bool:
     """Lines beyond either end of the file are blank."""
-    return not (0 <= line < len(plan.lines) and plan.lines[line].strip())
+    return not (0 <= line < len(plan.lines) and plan.lines[line].removeprefix(BOM).strip())
 
 
 def lines_of(block: Block, span: Span) -> range:
@@ -70,3 +81,22 @@ def replace_all(plan: Plan, changes: Sequence[tuple[range, list[str]]]) -> list[
         runs.append((lines, new))
     edits = (narrowed(plan.lines, replace_lines(plan, lines, new)) for lines, new in runs)
     return [edit for edit in edits if edit]
+
+
+def rewritten(plan: Plan, lines: Sequence[int | str]) -> list[Edit]:
+    """The edits that give the file these lines. A number keeps that line; the numbers rise."""
+    edits = []
+    at, new = 0, list[str]()
+    for line in [*lines, line_count(plan)]:
+        if isinstance(line, str):
+            new.append(line)
+            continue
+        if line > at or new:
+            edits.append(narrowed(plan.lines, replace_lines(plan, range(at, line), new)))
+        at, new = line + 1, []
+    return [edit for edit in edits if edit]
+
+
+def line_count(plan: Plan) -> int:
+    """The nothing that follows a final line end is no line."""
+    return len(plan.lines) - (not plan.lines[-1])

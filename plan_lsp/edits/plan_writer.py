@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from unicodedata import category, normalize
 
 from plan_lsp.edits import render
-from plan_lsp.edits.layout import extent, field_indent, indent_in, is_blank, lines_of, replace_all, replace_lines
+from plan_lsp.edits.layout import (
+    extent,
+    field_indent,
+    indent_in,
+    is_blank,
+    line_count,
+    lines_of,
+    replace_all,
+    replace_lines,
+)
 from plan_lsp.edits.plan_fields import FieldChange
 from plan_lsp.edits.render import NewBlock
 from plan_lsp.errors import Refusal
@@ -65,10 +74,8 @@ class PlanWriter:
         indent = indent_in(plan, after)
         new = [line for block in blocks for line in ("", *render.block_lines(block, indent))]
         first = next((block for block in plan.blocks if block.tree.size), None)
-        if after:
-            at = extent(plan, after).stop
-        else:
-            at = extent(plan, first).start if first else len(plan.lines) - (not plan.lines[-1])
+        top = extent(plan, first).start if first else line_count(plan)
+        at = extent(plan, after).stop if after else top
         new = new[is_blank(plan, at - 1) :] + [""] * (bool(new) and not is_blank(plan, at))
         return [replace_lines(plan, range(at, at), new)] if blocks else []
 

@@ -24,12 +24,11 @@ task panel
 from collections.abc import Iterator
 from itertools import pairwise
 
+from plan_lsp.edits.wiring import MOST_STEPS_SHOWN, drawn
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import shortest_path, tangles
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
-
-_MOST_STEPS_SHOWN = 12
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -37,22 +36,12 @@ def check(context: Context) -> Iterator[Finding]:
         top = min(tangle, key=line_of)
         path = shortest_path(top, top, tangle)
         assert path
-        first, *steps = (_step(context, *edge) for edge in list(pairwise(path))[:_MOST_STEPS_SHOWN])
+        first, *steps = (_step(context, *edge) for edge in list(pairwise(path))[:MOST_STEPS_SHOWN])
         if steps:
             message = f"These wait for each other, so none can start: {drawn(path)}."
             yield Finding(first.block, first.span, message, "Remove one of these dependencies.", tuple(steps))
         else:
             yield Finding(first.block, first.span, f"{top.label} waits for itself.", "Remove this dependency.")
-
-
-def drawn(path: list[Block]) -> str:
-    """Each arrow reads "waits for"."""
-    shown = [block.label for block in path[:_MOST_STEPS_SHOWN]]
-    if len(path) > _MOST_STEPS_SHOWN + 1:
-        shown.append(f"({len(path) - _MOST_STEPS_SHOWN - 1} more)")
-    if len(path) > _MOST_STEPS_SHOWN:
-        shown.append(path[-1].label)
-    return " → ".join(shown)
 
 
 def _step(context: Context, block: Block, need: Block) -> Related:
