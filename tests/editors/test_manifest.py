@@ -4,6 +4,7 @@ import json
 import re
 
 from plan_lsp import __version__
+from plan_lsp.formats.detect import MARKDOWN_GLOBS
 from tests.support.programs import ROOT
 from tests.support.vscode import EXTENSION
 
@@ -24,11 +25,11 @@ def test_the_lock_file_names_no_download_address():
     assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
-def test_both_editors_serve_the_same_markdown():
+def test_both_editors_serve_the_markdown_that_the_cli_checks():
     def globs(file):
         return re.findall(r'^  "(\*\*/.+)",$', (ROOT / "editors" / file).read_text(encoding="utf-8"), re.MULTILINE)
 
-    assert globs("vscode/src/documents.ts") == globs("neovim/lua/plan_lsp/documents.lua") != []
+    assert globs("vscode/src/documents.ts") == globs("neovim/lua/plan_lsp/documents.lua") == list(MARKDOWN_GLOBS)
 
 
 def test_each_neovim_command_has_help():

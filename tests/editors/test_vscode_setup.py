@@ -103,4 +103,4 @@ def test_only_a_plan_starts_the_server(start_vscode):
 
     vscode.see(".explorer-item", "roadmap").click()
     vscode.see(".explorer-item", "q3.md").click()
-    vscode.see(".squiggly-error")
+    eventually(servers)
