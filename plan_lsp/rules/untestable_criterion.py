@@ -1,8 +1,42 @@
 """The verdict on a criterion rests on opinion, or the criterion names no outcome.
 
 The test is whether two people would reach the same verdict, not the form of the sentence: "All 12
-tests pass" is fine, and "Given a user, when it loads, then it feels fast" is not. It reads
-`accept`, and `done` in the requirements.
+tests pass" is fine, and "Given a user, when it loads, then it feels fast" is not. It reads `accept`,
+and `done` in the requirements.
+
+Only the outcome is judged: what follows "then" or "SHALL", else the main clause. A soft word passes
+beside a measure or something observable, and inside a quotation, code or a name. A sentence that is
+not in English is never flagged. The `vague-words` and `allowed-words` settings extend and trim the
+word lists.
+
+| Kind | Such as | Mend |
+| --- | --- | --- |
+| An opinion | looks good, properly | Say what someone would see |
+| A quality with no measure | fast, reliable | Give a number and its conditions |
+| A comparison with no baseline | faster, improved | Say than what, and by how much |
+| An open end | etc. | Name every item |
+| A loophole | where possible | Say when it applies |
+| A placeholder | TBD | Write the outcome |
+| No outcome | it works, "Session handling" | Say what happens |
+
+## Accuracy
+
+`benchmarks/criteria.py` split 400 model-labelled criteria from public repositories by a hash. The
+rule was written with one half in view. On the other half (176 sentences, 49 of them untestable):
+
+| Approach | Precision | Recall |
+| --- | --- | --- |
+| Demand Given/When/Then | 0.31 | 0.92 |
+| The word lists alone | 0.56 | 0.90 |
+| A linear model over clause features, trained on the project's own sentences | 0.89 | 0.82 |
+| Clause rules (this rule) | 0.91 | 0.80 |
+
+Those sentences were never read, but they were scored for two versions of the rule and come from the
+same repositories as the studied half, so expect somewhat less elsewhere. With 43 sentences flagged,
+the precision is good to about 0.1 either way.
+
+It misses vagueness in words that it does not list ("what the client had in mind"), a soft word in a
+long or detailed outcome, and fragments whose subject it does not know.
 
 ## Example
 
