@@ -1,0 +1,52 @@
+"""`plan set`."""
+
+from collections.abc import Sequence
+
+import click
+
+from plan_lsp.cli.excerpt import drawn
+from plan_lsp.cli.output import format_option, say_json
+from plan_lsp.errors import BadInput
+from plan_lsp.formats.json_export import task_object
+from plan_lsp.model.block import Block
+from plan_lsp.project.locking import changing
+from plan_lsp.runner.changes import guarded, set_fields, values_in
+from plan_lsp.syntax.schema import is_own
+from plan_lsp.wording import shortened
+
+
+@click.command("set")
+@click.argument("file")
+@click.argument("ref", metavar="ID")
+@click.argument("pairs", metavar="KEY=VALUE...", nargs=-1, required=True)
+@format_option()
+def command(file: str, ref: str, pairs: tuple[str, ...], form: str) -> None:
+    """Change the fields of a task, question or milestone in place.
+
+    KEY= removes a field, KEY+=VALUE adds to it, and a repeated KEY gives several values.
+    A change that would add an error is refused.
+    """
+    with changing(file) as source, guarded(source) as warnings:
+        block = source.plan.find(ref)
+        set_fields(source, block, _fields(block, pairs))
+    for warning in warnings:
+        click.echo(drawn(source.name, source.plan.lines, warning), err=True)
+    if form == "json":
+        say_json(task_object(source.plan, block))
+
+
+def _fields(block: Block, pairs: Sequence[str]) -> dict[str, list[str]]:
+    fields: dict[str, list[str]] = {}
+    for pair in pairs:
+        written, equals, text = pair.partition("=")
+        key = written.removesuffix("+").strip()
+        if not equals or not key:
+            raise BadInput(f"`{shortened(pair)}` is not KEY=VALUE, as in status=done.")
+        key = key if is_own(key) else key.lower().replace("_", "-")
+        kept = _present(block, key) if written.endswith("+") else []
+        fields.setdefault(key, kept).extend(values_in(block, key, text))
+    return fields
+
+
+def _present(block: Block, key: str) -> list[str]:
+    return {"title": [block.title], "description": [block.description]}.get(key, block.texts(key))

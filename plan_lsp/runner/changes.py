@@ -1,0 +1,86 @@
+"""The changes that `plan set`, `plan claim` and agents make. The caller holds the lock and saves."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from plan_lsp.edits.render import known_key
+from plan_lsp.edits.writer import writer_for
+from plan_lsp.errors import Refusal
+from plan_lsp.model.block import Block
+from plan_lsp.model.settings import Severity
+from plan_lsp.project.source import Source
+from plan_lsp.rules.checker import Checker, Diagnostic
+from plan_lsp.rules.worsening import added
+from plan_lsp.runner.ready import ready
+from plan_lsp.syntax.schema import LISTS
+from plan_lsp.syntax.tree import Problem
+from plan_lsp.syntax.values import parse_duration, parse_list
+from plan_lsp.wording import counted, shortened
+
+_MOST_SHOWN = 10
+
+
+@contextmanager
+def guarded(source: Source) -> Iterator[list[Diagnostic]]:
+    """Refuses, afterwards, changes that added an error. The list then holds the warnings that they added."""
+    checker = Checker(source.context)
+    warnings: list[Diagnostic] = []
+    try:
+        before = checker.diagnostics()
+        yield warnings
+        new = added(before, checker.diagnostics())
+    finally:
+        checker.close()
+    if errors := errors_among(new):
+        raise Refusal(f"Nothing was changed, as that would add {_described(errors)}")
+    warnings += [each for each in new if each.severity is Severity.WARNING]
+
+
+def errors_among(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return [each for each in diagnostics if each.severity is Severity.ERROR]
+
+
+def in_a_line(diagnostic: Diagnostic) -> str:
+    return f"line {diagnostic.span.line + 1}: {diagnostic.severity}[{diagnostic.rule.name}]: {diagnostic.message}"
+
+
+def _described(errors: Sequence[Diagnostic]) -> str:
+    return f"{counted(len(errors), 'error')}: {' '.join(map(in_a_line, errors[:_MOST_SHOWN]))}"
+
+
+def set_fields(source: Source, block: Block, fields: Mapping[str, Sequence[str]]) -> None:
+    """`title` counts as a field. No value removes one."""
+    for key, values in fields.items():
+        if key in ("title", "description"):
+            writer = writer_for(source.plan)
+            write = writer.set_title if key == "title" else writer.set_description
+            source.plan.apply(write(block, "\n".join(values)))
+        elif key == "estimate" and (vague := [each for each in values if parse_duration(each.strip()) is None]):
+            raise Refusal(f"`{shortened(vague[0])}` is not a duration. Write one such as `45m`, `3h` or `2-4h`.")
+        else:
+            source.set_field(block, key, values)
+    if "status" in fields and "claimed-by" not in fields and block.status == "todo" and block.value("claimed-by"):
+        source.set_field(block, "claimed-by", [])  # it is free again
+
+
+def values_in(block: Block, key: str, text: str) -> list[str]:
+    """What `key: text` would hold in this block: the items of a list, else the one value."""
+    if key == "title" or (known := known_key(block.type, key)).shape not in LISTS:
+        return [text] if text.strip() else []
+    values = []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        for item in parse_list(key, known, line, 0, 0):
+            if isinstance(item, Problem):
+                raise Refusal(f"{item.message} {item.hint}")
+            values.append(item.text)
+    return values
+
+
+def claim(source: Source, owner: str | None, by: str) -> Block | None:
+    """Marks the most urgent ready task as taken."""
+    if errors := errors_among(source.diagnostics()):
+        raise Refusal(f"Nothing was claimed, as the plan has {_described(errors)}")
+    for task in ready(source.plan, owner)[:1]:
+        set_fields(source, task, {"status": ["doing"], "claimed-by": [by]})
+        return task
+    return None
