@@ -1,5 +1,7 @@
 import pytest
-from lark import Lark
+from lark import GrammarError, Lark
+from lark.common import ParserConf
+from lark.parsers.lalr_analysis import LALR_Analyzer
 
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax import grammar
@@ -8,8 +10,14 @@ from tests.support.marks import expect
 
 
 def test_the_grammar_has_no_conflicts():
-    strict = Lark(grammar.source(), parser="lalr", start=grammar.STARTS, regex=True, strict=True)
-    assert strict.parse("task a: b", "header").children == ["task", "a", "b"]
+    def analyse(source):
+        rules = Lark(source, parser="lalr", start=grammar.STARTS, regex=True).rules
+        LALR_Analyzer(ParserConf(rules, {}, grammar.STARTS), strict=True).compute_lalr()
+
+    # Lark's own `strict=True` needs interegular, whose mere presence adds 0.1 s to every start.
+    analyse(grammar.source())
+    with pytest.raises(GrammarError, match="conflict"):
+        analyse(grammar.source().replace("integer: INTEGER", "integer: integer integer | INTEGER"))
 
 
 @pytest.mark.parametrize(
