@@ -1,0 +1,1 @@
+"""Other tools' plans, read into records that remember where each value came from."""

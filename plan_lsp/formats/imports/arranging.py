@@ -1,0 +1,83 @@
+"""Makes one flat graph of parents and children, and puts each task below what it needs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from plan_lsp.formats.imports.places import malformed
+from plan_lsp.formats.imports.records import Entry, Record
+from plan_lsp.syntax.tree import NODE_TYPES
+
+MOST_ANCESTORS = 100
+Edges = Mapping[Record, Sequence[Record]]
+
+
+def by_id(records: Sequence[Record]) -> dict[str, Record]:
+    """As in a plan, a name means the first that has it."""
+    return {record.id: record for record in reversed(records) if record.id and record.type in NODE_TYPES}
+
+
+def edges_of(records: Sequence[Record], counts: Callable[[Entry], bool] = lambda _: True) -> Edges:
+    """As a plan's graph would have them."""
+    givers = {e.text: r for r in reversed(records) for e in r.of("gives") if r.text("status") != "dropped"}
+    targets = {"needs": by_id(records), "takes": givers}
+    return {
+        record: [
+            target
+            for entry in (record.entries if record.type in NODE_TYPES else ())
+            if entry.key in targets and counts(entry) and (target := targets[entry.key].get(entry.text))
+        ]
+        for record in records
+    }
+
+
+def flatten(records: Sequence[Record]) -> None:
+    """A parent needs its children, and they inherit its needs, except where that alone would close a cycle."""
+    named = by_id(records)
+    children = [record for record in records if record.parents]
+    written = {record: [need for need in record.of("needs") if need.text in named] for record in records}
+    for child in children:
+        for link in child.parents:
+            if (parent := named.get(link.text)) and child.id:
+                parent.entries.append(Entry("needs", child.id, link.place, is_implied=True))
+    inherited = {
+        child: [need for ancestor in _ancestors(child, named) for need in written[ancestor]] for child in children
+    }
+    if not any(inherited.values()):
+        return
+    edges = edges_of(records)
+    edges = {r: [*edges[r], *(named[need.text] for need in inherited.get(r, ()))] for r in records}
+    group_of = {record: n for n, group in enumerate(_groups(records, edges)) for record in group}
+    for child, needs in inherited.items():
+        child.entries += [n._replace(is_implied=True) for n in needs if group_of[named[n.text]] != group_of[child]]
+
+
+def _ancestors(child: Record, named: Mapping[str, Record]) -> list[Record]:
+    found = [child]
+    for record in found:
+        for link in record.parents:
+            if (parent := named.get(link.text)) and parent not in found:
+                found.append(parent)
+            if len(found) > MOST_ANCESTORS + 1:
+                raise malformed(child.place, f"This task is under more than {MOST_ANCESTORS} others, the limit.")
+    return found[1:]
+
+
+def in_order(records: Sequence[Record], edges: Edges) -> list[Record]:
+    """A task moves up only as far as it must, and never out of its phase."""
+    ordered: list[Record] = []
+    for _, run in groupby(records, key=lambda record: record.type in NODE_TYPES):
+        place = {record: n for n, record in enumerate(run)}
+        near = {r: sorted((need for need in edges[r] if need in place), key=place.__getitem__) for r in place}
+        ordered += [record for group in _groups(place, near) for record in sorted(group, key=place.__getitem__)]
+    return ordered
+
+
+def _groups(records: Iterable[Record], edges: Edges) -> Iterator[Iterable[Record]]:
+    """The records that wait for each other, mostly one alone. Each group comes after those that it needs."""
+    import networkx
+
+    graph: networkx.DiGraph[Record] = networkx.DiGraph()
+    graph.add_nodes_from(records)
+    graph.add_edges_from((record, need) for record, needs in edges.items() for need in needs)
+    # Tarjan's search ends a group only after all that it reaches, and starts from the nodes in their order.
+    return iter(networkx.strongly_connected_components(graph))

@@ -1,0 +1,44 @@
+"""Cuts a text of acceptance criteria into its items."""
+
+import re
+
+from plan_lsp.formats.imports.json_nodes import Node
+from plan_lsp.formats.imports.places import Place, Stretch
+from plan_lsp.formats.imports.records import Record
+from plan_lsp.text import indent_of, split_lines
+
+_BULLET = re.compile(r"\s*(?:[-*+•]|[0-9]{1,3}[.)])\s+(?:\[(?P<mark>[ xX])\]\s+)?(?:#[0-9]+\s+)?(?=\S)")
+
+
+def add_criteria(record: Record, text: str, place: Place) -> None:
+    """Each bullet is a criterion, and the text around them is kept apart. With no bullet, all of it is one."""
+    items: list[tuple[int, int]] = []
+    notes, ticked = [], []
+    depth = None  # of the bullet that the line before belongs to
+    at = 0
+    for line in split_lines(text):
+        end = at + len(line.rstrip())
+        indent, bullet = len(indent_of(line)), _BULLET.match(line)
+        if depth is not None and line.strip() and indent > depth:
+            items[-1] = (items[-1][0], end)
+        elif bullet:
+            items.append((at + bullet.end(), end))
+            depth = indent
+            if (bullet["mark"] or "").strip():
+                ticked.append(len(items))
+        elif line.strip():
+            notes.append(line.rstrip())
+            depth = None
+        at += len(line)
+    earlier = len(record.of("accept")) if ticked else 0
+    for start, end in items or [(0, len(text))]:
+        exact = Stretch(place.file, place.start + start, place.start + end) if isinstance(place, Stretch) else place
+        record.add("accept", text[start:end], exact)
+    record.add("x-criteria-met", ", ".join(str(earlier + number) for number in ticked))
+    record.add("x-criteria-notes", "\n".join(notes) if items else "")
+
+
+def take_criteria(record: Record, node: Node) -> None:
+    """From a string or a list of them."""
+    for item in node.each():
+        add_criteria(record, item.text, item)
