@@ -1,14 +1,15 @@
 """Tells the user of a command that the plan it reads has errors."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import click
 
 from plan_lsp.cli.excerpt import drawn
+from plan_lsp.cli.reports import reports_of
 from plan_lsp.model.settings import Settings, Severity
 from plan_lsp.project.source import Source
 from plan_lsp.rules.catalog import BY_NAME
-from plan_lsp.rules.checker import Checker
+from plan_lsp.rules.checker import Checker, Diagnostic
 from plan_lsp.rules.rule import Context
 
 # After one of these, the model lacks something that the author wrote.
@@ -28,6 +29,11 @@ def show_errors(source: Source, rules: Collection[str]) -> bool:
     checker = Checker(Context(source.plan, Settings()), [BY_NAME[name] for name in rules])
     errors = [diagnostic for diagnostic in checker.diagnostics() if diagnostic.severity is Severity.ERROR]
     checker.close()
-    for error in errors:
-        click.echo(drawn(source.name, source.plan.lines, error), err=True)
+    show(source, errors)
     return bool(errors)
+
+
+def show(source: Source, diagnostics: Sequence[Diagnostic]) -> None:
+    for path, lines, placed in reports_of(source, diagnostics) if diagnostics else ():
+        for diagnostic in placed:
+            click.echo(drawn(path, lines, diagnostic), err=True)

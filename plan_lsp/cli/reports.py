@@ -10,8 +10,14 @@ import click
 from plan_lsp import __version__
 from plan_lsp.cli.excerpt import drawn
 from plan_lsp.cli.output import say, say_json
+from plan_lsp.formats.imports.places import File
+from plan_lsp.formats.imports.reader import ImportedReader
+from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.project.source import Source
 from plan_lsp.rules.checker import Diagnostic
+from plan_lsp.rules.rule import Related
+from plan_lsp.syntax.tree import BlockType, Tree
 from plan_lsp.text import Span
 from plan_lsp.wording import counted, listed
 
@@ -20,6 +26,29 @@ class Report(NamedTuple):
     path: str
     lines: Sequence[str]
     diagnostics: Sequence[Diagnostic]
+
+
+def reports_of(source: Source, diagnostics: Sequence[Diagnostic]) -> list[Report]:
+    """One for each file. The faults of another tool's plan are placed in that tool's own files."""
+    plan, reader = source.plan, source.plan.reader
+    if not isinstance(reader, ImportedReader):
+        return [Report(source.name, plan.lines, diagnostics)]
+    found: dict[File, list[Diagnostic]] = {file: [] for file in reader.files}
+    unplaced = Block(0, Tree(BlockType.OTHER, Span.at(0)))  # its spans are those of the file
+    for diagnostic in diagnostics:
+        finding = diagnostic.finding
+        place = reader.origin_of(plan.lines, finding.block, finding.span)
+        near, hint = [], finding.hint
+        for block, span, message in finding.related:
+            other = reader.origin_of(plan.lines, block, span)
+            if other.file is place.file:
+                near.append(Related(unplaced, other.span, message))
+            else:
+                hint += f" {message.removesuffix('.')} ({other.file.name}:{other.span.line + 1})."
+        finding = finding._replace(related=tuple(near), hint=hint.strip())
+        if place.file in found:
+            found[place.file].append(diagnostic._replace(span=place.span, finding=finding))
+    return [Report(file.name, file.lines, sorted(its, key=lambda d: d.span)) for file, its in found.items()]
 
 
 def as_text(reports: Sequence[Report]) -> None:

@@ -11,15 +11,15 @@ MOST_ANCESTORS = 100
 Edges = Mapping[Record, Sequence[Record]]
 
 
-def by_id(records: Sequence[Record]) -> dict[str, Record]:
+def _by_id(records: Sequence[Record]) -> dict[str, Record]:
     """As in a plan, a name means the first that has it."""
     return {record.id: record for record in reversed(records) if record.id and record.type in NODE_TYPES}
 
 
-def edges_of(records: Sequence[Record], counts: Callable[[Entry], bool] = lambda _: True) -> Edges:
+def _edges_of(records: Sequence[Record], counts: Callable[[Entry], bool] = lambda _: True) -> Edges:
     """As a plan's graph would have them."""
     givers = {e.text: r for r in reversed(records) for e in r.of("gives") if r.text("status") != "dropped"}
-    targets = {"needs": by_id(records), "takes": givers}
+    targets = {"needs": _by_id(records), "takes": givers}
     return {
         record: [
             target
@@ -30,9 +30,9 @@ def edges_of(records: Sequence[Record], counts: Callable[[Entry], bool] = lambda
     }
 
 
-def flatten(records: Sequence[Record]) -> None:
+def _flatten(records: Sequence[Record]) -> None:
     """A parent needs its children, and they inherit its needs, except where that alone would close a cycle."""
-    named = by_id(records)
+    named = _by_id(records)
     children = [record for record in records if record.parents]
     written = {record: [need for need in record.of("needs") if need.text in named] for record in records}
     for child in children:
@@ -44,7 +44,7 @@ def flatten(records: Sequence[Record]) -> None:
     }
     if not any(inherited.values()):
         return
-    edges = edges_of(records)
+    edges = _edges_of(records)
     edges = {r: [*edges[r], *(named[need.text] for need in inherited.get(r, ()))] for r in records}
     group_of = {record: n for n, group in enumerate(_groups(records, edges)) for record in group}
     for child, needs in inherited.items():
@@ -62,7 +62,7 @@ def _ancestors(child: Record, named: Mapping[str, Record]) -> list[Record]:
     return found[1:]
 
 
-def in_order(records: Sequence[Record], edges: Edges) -> list[Record]:
+def _in_order(records: Sequence[Record], edges: Edges) -> list[Record]:
     """A task moves up only as far as it must, and never out of its phase."""
     ordered: list[Record] = []
     for _, run in groupby(records, key=lambda record: record.type in NODE_TYPES):
@@ -81,3 +81,32 @@ def _groups(records: Iterable[Record], edges: Edges) -> Iterator[Iterable[Record
     graph.add_edges_from((record, need) for record, needs in edges.items() for need in needs)
     # Tarjan's search ends a group only after all that it reaches, and starts from the nodes in their order.
     return iter(networkx.strongly_connected_components(graph))
+
+
+def arranged(records: Sequence[Record], order_is_meant: bool) -> list[Record]:
+    """Where the source's order means something, a need that it wrote above its target stays there, to be reported."""
+    _flatten(records)
+    written = _edges_of(records, lambda entry: not entry.is_implied)
+    implied = _edges_of(records, lambda entry: entry.is_implied)
+    was = {record: n for n, record in enumerate(records)}
+    edges = {r: [n for n in written[r] if not order_is_meant or was[n] < was[r]] + list(implied[r]) for r in records}
+    ordered = _in_order(records, edges)
+    now = {record: n for n, record in enumerate(ordered)}
+    # Implied needs are about to be written down, and must raise no warning that the source did not deserve.
+    for record in ordered:
+        if order_is_meant and any(now[need] > now[record] for need in implied[record]):
+            _ignore(record, "forward-dependency", unless=any(was[need] > was[record] for need in written[record]))
+        if record.text("status") in ("doing", "done") and any(_is_open(need, edges) for need in implied[record]):
+            _ignore(record, "premature-status", unless=any(_is_open(need, edges) for need in written[record]))
+    return ordered
+
+
+def _is_open(record: Record, edges: Edges) -> bool:
+    if record.text("status") == "dropped":
+        return any(need.text("status") != "done" for need in edges[record])
+    return record.text("status") != "done" and not record.text("answer")
+
+
+def _ignore(record: Record, rule: str, unless: bool) -> None:
+    if not unless and all(entry.text != rule for entry in record.of("ignore")):
+        record.add("ignore", rule)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from plan_lsp.formats.imports.criteria import add_criteria
 from plan_lsp.formats.imports.front_matter import FrontMatter, front_matter
@@ -16,12 +15,8 @@ _MARKER = re.compile(r"<!-- (?:SECTION:\w+|AC|DOD|COMMENTS):(?:BEGIN|END) -->")
 _KEYS = {"assignee": "owner", "type": "kind", "due_date": "due"}
 
 
-class TaskFile(NamedTuple):
-    file: File
-    is_archived: bool = False
-
-
-def read(files: Iterable[TaskFile]) -> Imported:
+def read(files: Iterable[tuple[File, bool]]) -> Imported:
+    """Each file comes with whether it is archived."""
     tasks = [(task, is_archived) for file, is_archived in files if (task := _task(file, is_archived))]
     ids: dict[str, str] = {}
     archived = set()

@@ -1,6 +1,6 @@
 """Turns a source's names into ids, keeping apart those that were apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from unicodedata import category, normalize
 
@@ -44,6 +44,16 @@ class Namer:
             id = f"{stem}-{self._counts[stem.casefold()]}"
         self._counts[id.casefold()] = 1
         return id
+
+
+def name_those_needed(records: list[Record], by_ref: Mapping[str, Record]) -> None:
+    """Implied needs name a task with no id as `:LINE`. This gives it an id, made of its title."""
+    namer = Namer(record.id for record in records if record.id)
+    for record in records:
+        for n, entry in enumerate(record.entries):
+            if entry.is_implied and (need := by_ref.get(entry.text)):
+                need.id = need.id or namer.fresh(slug(need.title))
+                record.entries[n] = entry._replace(text=need.id)
 
 
 def rename(records: list[Record]) -> None:

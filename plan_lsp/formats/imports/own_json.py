@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from plan_lsp.formats.imports.json_nodes import Node
+from plan_lsp.formats.imports.naming import name_those_needed
 from plan_lsp.formats.imports.places import malformed
 from plan_lsp.formats.imports.records import Entry, Imported, Record, rest
 from plan_lsp.formats.json_export import VERSION
@@ -36,7 +37,7 @@ def read(root: Node) -> Imported:
         for node in root[key].items():
             records.append(_record(type, node, ["name"], node["name"]))
             records[-1].id = node["name"].name
-    return Imported(NAME, records + _in_phases(root), is_ours=True)
+    return Imported(NAME, records + _in_phases(root), order_is_meant=True, is_ours=True)
 
 
 def _requirements(root: Node) -> Record:
@@ -56,6 +57,7 @@ def _in_phases(root: Node) -> list[Record]:
         groups[-1][0].title = node["title"].text
         by_title.setdefault(node["title"].text, groups[-1])
     loose: list[Record] = []
+    by_line: dict[str, Record] = {}
     for node in root["tasks"].items():
         phase, index = node["phase"], node["phase_index"].number
         if phase.value is None:
@@ -68,6 +70,8 @@ def _in_phases(root: Node) -> list[Record]:
             group = by_title[phase.text] = [Record(BlockType.PHASE, phase, title=phase.text)]
             groups.append(group)
         group.append(_task(node))
+        by_line[f":{node['line'].text}"] = group[-1]
+    name_those_needed([record for group in (loose, *groups) for record in group], by_line)
     return [record for group in (loose, *groups) for record in group]
 
 

@@ -9,7 +9,7 @@ from plan_lsp.formats.imports.json_nodes import Node
 from plan_lsp.formats.imports.places import Place
 from plan_lsp.syntax.schema import PRIORITIES, STATUSES
 from plan_lsp.syntax.tree import BlockType
-from plan_lsp.syntax.values import _CHOICE_SYNONYMS
+from plan_lsp.syntax.values import CHOICE_SYNONYMS
 
 
 class Entry(NamedTuple):
@@ -74,7 +74,8 @@ class Record:
 class Imported(NamedTuple):
     format: str
     records: list[Record]
-    is_ours: bool = False  # so it is taken as it is: nothing is renamed or moved, and a bad value is an error
+    order_is_meant: bool = False
+    is_ours: bool = False  # so nothing is renamed, and a value that we cannot take is an error
 
 
 _NEAR_STATUSES = {
@@ -91,7 +92,7 @@ _NEAR_STATUSES = {
 
 
 def _chosen(choices: tuple[str, ...], word: str) -> str | None:
-    word = _CHOICE_SYNONYMS.get(word.lower(), word.lower())
+    word = CHOICE_SYNONYMS.get(word.lower(), word.lower())
     return word if word in choices else None
 
 
