@@ -21,6 +21,7 @@ def plan_text(imported: Imported) -> tuple[str, dict[int, Record]]:
     if not imported.is_ours:
         rename(imported.records)
     namer = Namer(record.id for record in imported.records if record.id)
+    _name_those_needed(imported.records, namer)
     lines: list[str] = []
     starts = {}
     for record in arranged(imported.records, imported.order_is_meant):
@@ -30,6 +31,15 @@ def plan_text(imported: Imported) -> tuple[str, dict[int, Record]]:
         lines += _fields(record, imported.is_ours)
         lines.append("")
     return "\n".join(lines), starts
+
+
+def _name_those_needed(records: list[Record], namer: Namer) -> None:
+    by_ref = {record.ref: record for record in records if record.ref}
+    for record in records if by_ref else ():
+        for n, entry in enumerate(record.entries):
+            if entry.is_implied and (need := by_ref.get(entry.text)):
+                need.id = need.id or namer.fresh(slug(need.title))
+                record.entries[n] = entry._replace(text=need.id)
 
 
 def _header(record: Record, namer: Namer) -> str:

@@ -114,7 +114,7 @@ def _word(name: str, key: Key, written: Value, text: str) -> Value | Problem:
     return Value(word, written.locate(0, len(str(tree.children[0]))))
 
 
-CHOICE_SYNONYMS = {
+_CHOICE_SYNONYMS = {
     word: choice
     for choice, words in {
         "todo": "to-do open pending new",
@@ -132,7 +132,7 @@ def choose(name: str, choices: tuple[str, ...], value: Value) -> Value | Problem
     word = value.text.lower()
     if word in choices:
         return Value(word, value.span)
-    synonym = CHOICE_SYNONYMS.get(word.replace(" ", "-").replace("_", "-"))
+    synonym = _CHOICE_SYNONYMS.get(word.replace(" ", "-").replace("_", "-"))
     meant = synonym if synonym in choices else near_miss(word, choices)
     hint = did_you_mean(meant, f"Use {listed([f'`{choice}`' for choice in choices], 'or')}.")
     return Problem("invalid-value", value.span, f"`{shortened(value.text)}` is not a known {name}.", hint, meant, name)

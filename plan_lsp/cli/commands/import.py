@@ -1,5 +1,8 @@
 """`plan import`."""
 
+import sys
+from collections import Counter
+from os.path import isdir, isfile, realpath
 from pathlib import Path
 
 import click
@@ -11,7 +14,9 @@ from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.imported import imported_plan
-from plan_lsp.project.source import open_source
+from plan_lsp.project.source import STDIN
+from plan_lsp.project.files import read_file, read_stream
+from plan_lsp.rules.checker import check
 from plan_lsp.wording import counted, listed
 
 _USUAL_PLACES = (".taskmaster/tasks/tasks.json", ".beads/issues.jsonl", "backlog", ".backlog")
@@ -26,11 +31,20 @@ def command(path: str, tag: str | None) -> None:
     PATH is a Task Master, beads, Dhenara or personaforge file, a Backlog.md folder, a Markdown plan, the JSON of
     `plan export`, or - for standard input. The format is recognised from the content.
     """
-    source = open_source(_in_project(path), tag)
-    plan = source.plan
-    if plan.reader.name == "plan":
+    name = _in_project(path)
+    file = None if name == STDIN else Path(name)
+    if file is None:
+        text = read_stream(sys.stdin.buffer, "standard input").text
+    else:
+        text = "" if is_backlog(file) else read_file(file, name).text
+    plan = imported_plan(name, file, text, tag)
+    if plan is None:
         raise BadInput(f"{path} is in no format that can be imported. If it is .plan text, use it as it is.")
     print_document(plan.text)
+    counts = Counter(diagnostic.severity for diagnostic in check(plan))
+    faults = [counted(counts[level], level) for level in (Severity.ERROR, Severity.WARNING) if counts[level]]
+    found = f" `plan check` finds {listed(faults)} in them." if faults else ""
+    complain(f"Imported {counted(len(plan.nodes), 'task')} from {plan.reader.name}.{found}")
 
 
 def _in_project(path: str) -> str:

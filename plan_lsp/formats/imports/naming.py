@@ -1,6 +1,6 @@
 """Turns a source's names into ids, keeping apart those that were apart."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import category, normalize
 
@@ -46,16 +46,6 @@ class Namer:
         return id
 
 
-def name_those_needed(records: list[Record], by_ref: Mapping[str, Record]) -> None:
-    """Implied needs name a task with no id as `:LINE`. This gives it an id, made of its title."""
-    namer = Namer(record.id for record in records if record.id)
-    for record in records:
-        for n, entry in enumerate(record.entries):
-            if entry.is_implied and (need := by_ref.get(entry.text)):
-                need.id = need.id or namer.fresh(slug(need.title))
-                record.entries[n] = entry._replace(text=need.id)
-
-
 def rename(records: list[Record]) -> None:
     """A name that has to change by more than a leading `@` is also kept as it was, in an `x-` field."""
     ids = Namer(record.id for record in records if record.id)
@@ -67,7 +57,7 @@ def rename(records: list[Record]) -> None:
         entries: list[Entry] = []
         for entry in record.entries:
             space, name = _SPACES.get(entry.key), entry.text
-            if space:
+            if space and not (entry.is_implied and name.startswith(":")):
                 name = ids.id(name) if space == "id" else results.id(name) if space == "result" else as_id(name)
             entries.append(entry if name == entry.text else entry._replace(text=name))
             if entry.text not in (name, f"@{name}") and not entry.is_implied:

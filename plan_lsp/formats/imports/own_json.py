@@ -3,7 +3,6 @@
 from collections.abc import Collection
 
 from plan_lsp.formats.imports.json_nodes import Node
-from plan_lsp.formats.imports.naming import name_those_needed
 from plan_lsp.formats.imports.places import malformed
 from plan_lsp.formats.imports.records import Entry, Imported, Record, rest
 from plan_lsp.formats.json_export import VERSION
@@ -57,7 +56,6 @@ def _in_phases(root: Node) -> list[Record]:
         groups[-1][0].title = node["title"].text
         by_title.setdefault(node["title"].text, groups[-1])
     loose: list[Record] = []
-    by_line: dict[str, Record] = {}
     for node in root["tasks"].items():
         phase, index = node["phase"], node["phase_index"].number
         if phase.value is None:
@@ -70,8 +68,6 @@ def _in_phases(root: Node) -> list[Record]:
             group = by_title[phase.text] = [Record(BlockType.PHASE, phase, title=phase.text)]
             groups.append(group)
         group.append(_task(node))
-        by_line[f":{node['line'].text}"] = group[-1]
-    name_those_needed([record for group in (loose, *groups) for record in group], by_line)
     return [record for group in (loose, *groups) for record in group]
 
 
@@ -81,6 +77,7 @@ def _task(node: Node) -> Record:
     has_id = node["id"].value is not None
     record = _record(BlockType(type), node, (*_NOT_FIELDS, "implied_needs"), node["id" if has_id else "title"])
     record.id = node["id"].name if has_id else None
+    record.ref = f":{node['line'].text}"
     record.title = node["title"].text if has_id else node["title"].name
     if type == "task" and node["status"].text != "todo":
         record.take("status", node["status"])

@@ -9,7 +9,7 @@ from plan_lsp.formats.imports.json_nodes import Node
 from plan_lsp.formats.imports.places import Place
 from plan_lsp.syntax.schema import PRIORITIES, STATUSES
 from plan_lsp.syntax.tree import BlockType
-from plan_lsp.syntax.values import CHOICE_SYNONYMS
+from plan_lsp.syntax.values import _CHOICE_SYNONYMS
 
 
 class Entry(NamedTuple):
@@ -31,6 +31,7 @@ class Record:
     description: str = ""
     entries: list[Entry] = field(default_factory=list)
     parents: list[Entry] = field(default_factory=list)
+    ref: str | None = None  # how implied needs name it while it has no id
 
     def of(self, key: str) -> list[Entry]:
         return [entry for entry in self.entries if entry.key == key]
@@ -92,7 +93,7 @@ _NEAR_STATUSES = {
 
 
 def _chosen(choices: tuple[str, ...], word: str) -> str | None:
-    word = CHOICE_SYNONYMS.get(word.lower(), word.lower())
+    word = _CHOICE_SYNONYMS.get(word.lower(), word.lower())
     return word if word in choices else None
 
 
