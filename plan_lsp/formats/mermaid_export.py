@@ -16,7 +16,9 @@ from plan_lsp.syntax.tree import BlockType
 
 _SHAPES = {BlockType.TASK: '["{}"]', BlockType.QUESTION: '{{"{}"}}', BlockType.MILESTONE: '(["{}"])'}
 # Mermaid reads Markdown, HTML, icons, formulas and its own directives in a label. An entity is none of them.
-_MEANINGFUL = re.compile(r"""["#$%&*;<>@\[\\\]_`{|}~]|:(?! )|^[-+=]|(?<=[0-9])[.)](?= |$)|(?<=www)\.|(?<=direction)\s""")
+_MEANINGFUL = re.compile(
+    r"""["#$%&*;<>@\[\\\]_`{|}~]|:(?! )|^[-+=]|(?<=[0-9])[.)](?= |$)|(?<=www)\.|(?<=direction)\s"""
+)
 # A line of a Gantt chart that starts with one of these is no task.
 _GANTT_WORD = re.compile(
     r"^(?=acc|axis|call|click|date|exclu|gantt|href|inclu|section|tick|title|to[dp]|week|[0-9]{4}-).|:", re.IGNORECASE

@@ -10,12 +10,11 @@ import click
 from plan_lsp.cli.output import complain
 from plan_lsp.cli.printing import print_document
 from plan_lsp.errors import BadInput
-from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.backlog_folder import is_backlog
+from plan_lsp.project.files import read_file, read_stream
 from plan_lsp.project.imported import imported_plan
 from plan_lsp.project.source import STDIN
-from plan_lsp.project.files import read_file, read_stream
 from plan_lsp.rules.checker import check
 from plan_lsp.wording import counted, listed
 
@@ -50,11 +49,11 @@ def command(path: str, tag: str | None) -> None:
 def _in_project(path: str) -> str:
     """A project's folder stands for the one plan that a tool keeps in it."""
     folder = Path(path)
-    if not isdir(path) or is_backlog(folder):
+    if not isdir(path) or is_backlog(folder):  # noqa: PTH112 - unlike Path.is_dir, it never raises
         return path
     inside = realpath(path)
     places = [place for name in _USUAL_PLACES if Path(realpath(place := folder / name)).is_relative_to(inside)]
-    found = [str(place) for place in places if isfile(place) or is_backlog(place)]
+    found = [str(place) for place in places if isfile(place) or is_backlog(place)]  # noqa: PTH113
     if len(found) != 1:
         holds = f"holds {listed(found)}. Name one" if found else "is a folder with no Backlog.md tasks. Name a file"
         raise BadInput(f"{path} {holds}.")
