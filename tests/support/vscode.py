@@ -94,9 +94,22 @@ class VSCode:
 
     def command(self, title):
         """Runs a command from the palette, by its whole title."""
-        self.press("F1")
-        self.see(".quick-input-box input").fill(f">{title}")
-        self.see(".quick-input-list .label-name", re.compile(f"^{re.escape(title)}$")).click()
+        from playwright.sync_api import TimeoutError
+
+        row = self.page.locator(".quick-input-list .label-name", has_text=re.compile(f"^{re.escape(title)}$")).first
+
+        def listed():
+            # While the window starts, the palette may lack the command, or close as the editor takes the focus.
+            with suppress(TimeoutError):
+                self.press("F1")
+                self.page.locator(".quick-input-box input").fill(f">{title}", timeout=3000)
+                row.wait_for(timeout=3000)
+                return True
+            self.press("Escape")
+            return False
+
+        eventually(listed)
+        row.click()
 
     def answer(self, title, text):
         self.see(".quick-input-title", title)
