@@ -69,6 +69,9 @@ class Action(ABC, Generic[R]):
     # An added error always ends in a refusal. An added warning is sent back for repair and then reported, unless:
     binding = frozenset({"unknown-owner", "unknown-tool"})  # it ends in a refusal too
     tolerated = frozenset({"forward-dependency", "late", "over-limit", "over-budget"})  # it is only reported
+    example: tuple[str, Reply] | None = (
+        None  # a request and a good reply: a small model learns more from it than from words
+    )
     answers_for_all = False  # whether faults that the plan already had count too
 
     def check(self, job: Job) -> None:

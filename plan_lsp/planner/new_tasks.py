@@ -8,6 +8,7 @@ from pydantic import Field
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.errors import Refusal
 from plan_lsp.planner.job import Job
+from plan_lsp.planner.patterns import sentences
 from plan_lsp.planner.replies import Command, Hours, Name, Paragraph, Reply, Sentence, Title
 from plan_lsp.planner.steps import Step, among, as_id, known_owners, real_paths
 from plan_lsp.rules.not_verbatim import is_verbatim
@@ -96,8 +97,8 @@ def steps_of(job: Job, tasks: Sequence[NewTask], questions: Sequence[NewQuestion
 def _question(job: Job, question: NewQuestion) -> Step:
     requests = [*(job.plan.head.texts("request") if job.plan.head else ()), job.instruction]
     quotes = [quote for quote in question.contradiction if quote]
-    if len(set(quotes)) not in (0, 2):
-        raise Refusal(f"The contradiction in `{question.id}` must quote two different lines, or be empty.")
+    if len(set(quotes)) < 2 or len(sentences("\n".join(requests))) < 2:
+        quotes = []  # it takes two lines to contradict, so this is a plain question
     for quote in quotes:
         if not is_verbatim(quote, requests):
             raise Refusal(f'`{question.id}` quotes "{shortened(quote)}", which is not in the request word for word.')

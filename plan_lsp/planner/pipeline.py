@@ -81,12 +81,18 @@ class Planner:
 
 def messages_for(action: Action[Any], job: Job) -> list[Message]:
     schema = json.dumps(action.schema(job), separators=(",", ":"), ensure_ascii=False)
-    return [{"role": "system", "content": _ROLE + schema}, {"role": "user", "content": action.request(job)}]
+    messages: list[Message] = [{"role": "system", "content": _ROLE + schema}]
+    if action.example:
+        request, reply = action.example
+        messages.append({"role": "user", "content": request})
+        messages.append({"role": "assistant", "content": reply.model_dump_json(exclude_unset=True)})
+    return [*messages, {"role": "user", "content": action.request(job)}]
 
 
 def _converse(model: Model, action: Action[Any], job: Job) -> Proposal:
     opening, schema = messages_for(action, job), action.schema(job)
     messages, best, why = opening, None, ""
+    told: list[str] = []
     for _ in range(1 + REPAIRS):
         try:
             text = model.complete(messages, schema)
@@ -107,6 +113,10 @@ def _converse(model: Model, action: Action[Any], job: Job) -> Proposal:
         listing = "".join(f"\n- {shortened(fault, 300)}" for fault in faults[:_MOST_FAULTS])
         repair = f"That reply has faults:{listing}\nSend the whole JSON object again, with these mended."
         messages = [*opening, {"role": "assistant", "content": text}, {"role": "user", "content": repair}]
+        if faults == told:  # the model only copies its last reply, so it starts again without it
+            afresh = f"{opening[-1]['content']}\nAvoid these faults:{listing}"
+            messages = [*opening[:-1], {"role": "user", "content": afresh}]
+        told = faults
     if best is None:
         raise Refusal(
             without_keys(f"Nothing was changed: {model.name} gave no usable reply in {1 + REPAIRS} tries. {why}")

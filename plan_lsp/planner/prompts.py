@@ -73,7 +73,7 @@ def around_task(job: Job) -> str:
     task = job.target
 
     def titles(blocks: Sequence[Block]) -> str:
-        return "\n".join(f"{block.ref}: {block.title} {block.text('answer')}".strip() for block in blocks[:50])
+        return "\n".join(f"{block.title} {block.text('answer')}".strip() for block in blocks[:50])
 
     return joined(
         rules(job),

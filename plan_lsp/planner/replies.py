@@ -31,6 +31,9 @@ def _command(text: str) -> str:
 
 
 def _hours(written: object) -> object:
+    """Less than none is none."""
+    if isinstance(written, int | float):
+        return max(written, 0)
     duration = parse_duration(written) if isinstance(written, str) else None
     return duration.hours if duration else written
 

@@ -39,9 +39,22 @@ class Parts(Reply):
     parts: list[ProposedPart] = Field(max_length=MOST_PARTS)
 
 
+_EXAMPLE = Parts(
+    parts=[
+        ProposedPart(title="Measure and mark the line", hours=1, accept=["A peg marks each post."], after=[]),
+        ProposedPart(title="Set the posts", hours=4, accept=["All 9 posts stand upright."], after=[1]),
+        ProposedPart(title="Fix the boards", hours=3, accept=["No gap is over 2 cm."], after=[2]),
+    ]
+)
+
+
 class Split(Action[Parts]):
     title = "Split task"
     reply = Parts
+    example = (
+        'Split the task "Put up a garden fence" into 2 to 4 different, smaller parts.',
+        _EXAMPLE,
+    )
     tolerated = Action.tolerated | {"oversized-task", "missing-owner", "missing-estimate"}
 
     def check(self, job: Job) -> None:
@@ -128,13 +141,22 @@ def _step(job: Job, reply: Parts, index: int) -> Step:
     return Step(f"part {index + 1}", part.title, needs, fields)
 
 
+def _ordered(steps: list[Step]) -> list[Step]:
+    """Parts are listed in the order in which to do them, and that order stands where their waits form a cycle."""
+    try:
+        return in_order(steps)
+    except Refusal:
+        return [replace(step, needs=[steps[n - 1].key] if n else []) for n, step in enumerate(steps)]
+
+
 def _distinct(job: Job, steps: list[Step]) -> list[Step]:
-    """Small models repeat themselves and copy the neighbours. What waited for such a part waits for its needs."""
+    """Small models copy themselves, the neighbours and the example. What waited for such a part waits for its needs."""
     task = job.target
     seen = {block.title.casefold() for block in (*task.needs, *job.plan.graph.dependants(task))}
+    seen |= {part.title.casefold() for part in _EXAMPLE.parts}
     stands_for: dict[str, list[str]] = {}
     kept = []
-    for step in in_order(steps):
+    for step in _ordered(steps):
         needs = list(dict.fromkeys(key for need in step.needs for key in stands_for[need]))
         is_new = step.title.casefold() not in seen
         seen.add(step.title.casefold())

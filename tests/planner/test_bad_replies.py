@@ -46,9 +46,8 @@ def test_json_is_found_in_what_surrounds_it(model, example, text):
         (GOOD[:-20], "not the JSON object", 3),
         ("I cannot\nhelp.", "not the JSON object", 3),
         ('{"a":' * 5000, "not the JSON object", 3),
-        ({"parts": [{"title": "A", "hours": -1}]}, "`parts.0.hours` is wrong", 3),
+        ({"parts": [{"title": "A", "hours": "lots"}]}, "`parts.0.hours` is wrong", 3),
         ({"parts": [{"title": "Same"}, {"title": "same"}]}, "at least 2 parts", 3),
-        ({"parts": [{"title": "A", "after": [2]}, {"title": "B", "after": [1]}]}, "cycle", 3),
         (Failure(401), "refused the key", 1),
         (Failure(429), "rate limit", 1),
         (Failure(500), "failed (500): No luck with [key]", 1),
@@ -82,6 +81,12 @@ def test_faults_are_sent_back_for_repair(model, example):
     assert plan("split", example, "api", "--write").status == 0
     assert '- In "A": "nice"' in model.prompt
     assert "task wire-route" in example.read_text()
+
+
+def test_a_model_that_repeats_its_fault_starts_afresh(model, example):
+    model.says("Hello", "Hello", TWO_PARTS)
+    assert plan("split", example, "api").status == 0
+    assert ["Hello" in [each["content"] for each in r["messages"]] for r in model.requests] == [False, True, False]
 
 
 def test_a_provider_that_rejects_a_schema_is_asked_without(model, example):

@@ -78,6 +78,11 @@ def test_an_owner_that_would_break_a_rule_gives_way_to_the_tasks_own(model, exam
     assert (new.find("one").owners, new.find("two").owners, len(model.requests)) == (["backend"], ["backend"], 1)
 
 
+def test_parts_that_wait_for_each_other_keep_their_listed_order(model, example):
+    new = after(model, example, {"parts": [part("One", after=[2]), part("Two", after=[1], hours=-1)]}, "split", "api")
+    assert (new.find("one").texts("needs"), new.find("two").texts("needs")) == (["contract"], ["one"])
+
+
 def test_copies_of_neighbours_are_left_out(model, example):
     parts = [part("One"), part("Test every status end to end"), part("Two")]
     new = after(model, example, {"parts": parts}, "split", "api")

@@ -13,7 +13,13 @@ def test_a_prompt_holds_the_task_its_neighbours_the_rules_the_outline_and_its_fi
     write(repo, {"src/app/main.py": "one\ntwo\nthree\nfour\n", "src/app/deep/fourth.py": "", "docs/a.md": "```\nText"})
     example.write_text(example.read_text().replace("estimate: 4h", "context: src/app/main.py:2-3, docs/*.md"))
     out = plan("split", example, "api", "--dry-run").out
-    for wanted in ("task api: Add", "contract: Define", "tests: Test", "after: planner", "src/app/: deep/ main.py"):
+    for wanted in (
+        "task api: Add",
+        "Define the export",
+        "Test every status",
+        "after: planner",
+        "src/app/: deep/ main.py",
+    ):
         assert wanted in out
     assert "```\ntwo\nthree\n```" in out
     assert "````\n```\nText\n````" in out
