@@ -57,15 +57,17 @@ class Schedule:
         return {block: spare if (spare := at - start[block]) > ROUNDING else 0.0 for block, at in latest.items()}
 
     def is_critical(self, block: Block) -> bool:
-        """Whether it is still to do and the end depends on it."""
-        if not self.hours or block in self.work.skipped:
-            return False
-        # A wait that ends on a weekend leaves slack even on the path.
-        return not self.slack[block] or (bool(self.work.wait) and block in self._on_path)
+        return block in self.critical
 
     @cached_property
-    def _on_path(self) -> set[Block]:
-        return set(self.critical_path)
+    def critical(self) -> set[Block]:
+        """The blocks that are still to do and on which the end depends."""
+        if not self.hours:
+            return set()
+        tight = {block for block, spare in self.slack.items() if not spare}
+        if self.work.wait:  # one that ends on a weekend leaves slack even on the path
+            tight.update(self.critical_path)
+        return tight - self.work.skipped
 
     @cached_property
     def critical_path(self) -> list[Block]:

@@ -65,8 +65,11 @@ def first_day_of(plan: Plan, today: date | None = None) -> date | None:
         return start
     if start is None:
         return today if plan.having("start") or plan.having("due") or day_of(plan.head, "due") else None
-    under_way = any(block.is_task for block in _finished(plan)[0])
-    return max(start, today) if under_way else start
+    return max(start, today) if is_under_way(plan) else start
+
+
+def is_under_way(plan: Plan) -> bool:
+    return any(block.is_task for block in _finished(plan)[0])
 
 
 @derived("nodes", "estimate")

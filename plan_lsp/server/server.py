@@ -9,17 +9,17 @@ from pygls.lsp.server import LanguageServer
 
 from plan_lsp import __version__
 from plan_lsp.server.document import Document
-from plan_lsp.server.protocol import PlanProtocol
+from plan_lsp.server.surveys import Survey, SurveyingProtocol
 
 ActionSource = Callable[["PlanServer", Document, types.CodeActionParams], Iterable[types.CodeAction]]
 
 
 class PlanServer(LanguageServer):
-    protocol: PlanProtocol
+    protocol: SurveyingProtocol
 
     def __init__(self) -> None:
-        super().__init__("plan-lsp", __version__, protocol_cls=PlanProtocol)
-        self.documents: dict[str, Document] = {}
+        super().__init__("plan-lsp", __version__, protocol_cls=SurveyingProtocol)
+        self.documents = self.protocol.documents
         self.options: dict[str, Any] = {}  # the client's `initializationOptions`
         # Features join in through these lists, so that none needs to know another.
         self.on_initialize: list[Callable[[], None]] = []
@@ -36,6 +36,16 @@ class PlanServer(LanguageServer):
         for name in path.split("."):
             found = getattr(found, name, None)
         return found
+
+    def has_command(self, name: str) -> bool:
+        """Whether the client has said that it carries out this command itself."""
+        experimental = self.capability("experimental")
+        return isinstance(experimental, dict) and name in experimental.get("commands", ())
+
+    def survey(self, method: str, answer: Survey, options: object = None) -> None:
+        """Registers a request about a whole document. For one that is not open, the result is null."""
+        self.protocol.surveys[method] = answer
+        self.feature(method, options)(lambda _: None)
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(level, message))

@@ -1,0 +1,116 @@
+"""What an editor shows beside the text: inlay hints, code lenses and the status bar."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from plan_lsp.ide.marks import STATE_READS, ready
+from plan_lsp.ide.outline import blocks_on
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.order import working_order
+from plan_lsp.model.outlook import held
+from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.progress import Totals, settled, totals
+from plan_lsp.model.schedule import Schedule, schedule
+from plan_lsp.model.timeline import timeline
+from plan_lsp.model.work import first_day_of, is_under_way
+from plan_lsp.model.workdays import in_words
+from plan_lsp.syntax.tree import BlockType
+from plan_lsp.wording import counted, in_hours, listed
+
+_MOST_LENSES = 200
+
+
+def hints(plan: Plan, first: int, last: int) -> Iterator[tuple[Block, str]]:
+    """What to show at the end of each header between these lines."""
+    times = schedule(plan)
+    # Once work is done, the hours count from now and not from the first day.
+    dated = first_day_of(plan) is not None and not is_under_way(plan)
+    for block in blocks_on(plan, first, last):
+        if block.line < first:
+            continue
+        if block.type in (BlockType.PLAN, BlockType.PHASE):
+            if (work := _totals(plan, block)).tasks:
+                yield block, _progress(work)
+        elif times and times.hours and block.is_node and block not in times.work.skipped:
+            yield block, _timing(times, block, dated)
+
+
+def _timing(times: Schedule, block: Block, dated: bool) -> str:
+    calendar, start = times.work.calendar, times.start[block]
+    when = in_hours(start)
+    if dated:
+        when = in_words(calendar.ends_at(start) if block.type is BlockType.MILESTONE else calendar.starts_at(start))
+    return f"from {when} · {'critical' if times.is_critical(block) else f'slack {in_hours(times.slack[block])}'}"
+
+
+def _progress(work: Totals) -> str:
+    unknown = any(block.status != "done" for block in work.unestimated)
+    left = f" · {'over ' * unknown}{in_hours(work.remaining_hours)} left" if work.remaining_hours else ""
+    return f"{work.done}/{work.tasks} done{left}"
+
+
+def _totals(plan: Plan, group: Block | None) -> Totals:
+    """Of a phase, or else of the whole plan."""
+    phase = group if group and group.type is BlockType.PHASE else None
+    kept = _kept_totals(plan)
+    if phase not in kept:
+        kept[phase] = totals(plan.in_phase(phase) if phase else plan.nodes)
+    return kept[phase]
+
+
+@derived("nodes", "phase", "estimate", "status")
+def _kept_totals(_: Plan) -> dict[Block | None, Totals]:
+    return {}
+
+
+class Lens(NamedTuple):
+    block: Block
+    text: str
+    dependants: Sequence[Block]
+
+
+@derived(*STATE_READS)
+def lenses(plan: Plan) -> list[Lens]:
+    """A lens takes a line, so only the front of the work has them: what can start, is in hand or holds others."""
+    order = working_order(plan)
+    if not any(order.needs.values()):
+        return []
+    states: Mapping[Block, str] = {
+        **dict.fromkeys(ready(plan), "Ready"),
+        **{block: "Doing" for block in plan.having("status") if block.status == "doing"},
+        **{block: block.status.capitalize() if block.is_task else "No answer" for block in held(plan)},
+    }
+    found, finished = [], settled(plan)
+    for block in sorted(states, key=line_of)[:_MOST_LENSES]:
+        waiting = [other for other in order.dependants[block] if other not in finished]
+        if waiting or states[block] == "Ready":
+            found.append(Lens(block, states[block] + f" · needed by {len(waiting)}" * bool(waiting), waiting))
+    return found
+
+
+class Status(NamedTuple):
+    text: str
+    tooltip: str
+
+
+def status(plan: Plan, today: date) -> Status | None:
+    work = _totals(plan, None)
+    if not work.tasks:
+        return None
+    text = f"{work.done}/{work.tasks} done"
+    lines = [f"{work.done} of {counted(work.tasks, 'task')} done, {len(ready(plan))} ready"]
+    unknown = [block.label for block in work.unestimated if block.status != "done"]
+    times = timeline(plan, today)
+    if times is None:
+        text += " · cycle"
+        lines.append("No schedule: the plan has a cycle.")
+    elif times.hours:
+        day = f"on {in_words(times.calendar.ends_at(times.hours))}" if times.calendar.first_day else ""
+        text += f" · ends {day or f'in {in_hours(times.hours)}'}{' or later' * bool(unknown)}"
+        lines.append(f"Work left: {in_hours(work.remaining_hours)}")
+        lines.append(f"Critical path: {in_hours(times.unlimited.hours)}")
+        lines.append(f"Finish with the owners' capacity: in {in_hours(times.hours)} {day}".rstrip())
+        lines += [f"Late: {listed([block.label for block in times.late])}"] * bool(times.late)
+        lines += [f"No estimate: {listed(unknown)}"] * bool(unknown)
+    return Status(text, "\n".join(lines))

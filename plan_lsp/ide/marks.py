@@ -1,0 +1,61 @@
+"""Which tasks are done, ready or critical, and where their names stand."""
+
+from collections.abc import Mapping
+from enum import IntFlag, auto
+from typing import NamedTuple
+
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.progress import is_ready, settled
+from plan_lsp.model.schedule import schedule
+from plan_lsp.model.symbols import Namespace, symbols_in
+from plan_lsp.model.work import WORK_READS
+from plan_lsp.text import Span
+
+# The facets on which the marks depend.
+STATE_READS = (*WORK_READS, "needs", "takes", "plan.takes", "priority")
+
+
+class Mark(IntFlag):
+    DECLARATION = auto()
+    DONE = auto()
+    READY = auto()
+    CRITICAL = auto()
+
+
+class Name(NamedTuple):
+    span: Span  # in its block, on one line
+    refers_to: str | None  # None for the block's own name
+
+
+@derived(*STATE_READS)
+def ready(plan: Plan) -> set[Block]:
+    finished = settled(plan)
+    # Most blocks fail the first test, which is far cheaper.
+    return {block for block in plan.nodes if finished.issuperset(block.needs) and is_ready(plan, block)}
+
+
+@derived(*STATE_READS)
+def marks(plan: Plan) -> Mapping[Block, int]:
+    """For the blocks that have any."""
+    times = schedule(plan)
+    found = dict.fromkeys(times.critical if times else (), Mark.CRITICAL.value)
+    found.update((block, found.get(block, 0) | Mark.READY.value) for block in ready(plan))
+    found.update((block, Mark.DONE.value) for block in settled(plan) if block.status != "dropped")
+    return found
+
+
+def names_in(plan: Plan, block: Block) -> list[Name]:
+    """In order, and none inside another. A task with no id is marked on its title."""
+    found = {
+        symbol.span.down(-block.line): None if symbol.declares else symbol.name
+        for symbol in symbols_in(plan, block)
+        if symbol.namespace is Namespace.ID and symbol.span.end_column - symbol.span.column <= 2 * len(symbol.name)
+    }
+    if block.is_node and not block.tree.id and block.tree.title:
+        found[block.tree.title.span] = None
+    names: list[Name] = []
+    for span in sorted(found):
+        if span.line == span.end_line and (not names or names[-1].span.end <= span.start):
+            names.append(Name(span, found[span]))
+    return names

@@ -1,0 +1,61 @@
+"""Completion."""
+
+from lsprotocol import types
+
+from plan_lsp.ide.completion import Item, Sort, complete
+from plan_lsp.project.listing import names_in
+from plan_lsp.server.server import PlanServer
+
+_KINDS = {
+    Sort.BLOCK: types.CompletionItemKind.Keyword,
+    Sort.KEY: types.CompletionItemKind.Field,
+    Sort.CHOICE: types.CompletionItemKind.EnumMember,
+    Sort.TASK: types.CompletionItemKind.Function,
+    Sort.NAME: types.CompletionItemKind.Variable,
+    Sort.FILE: types.CompletionItemKind.File,
+    Sort.FOLDER: types.CompletionItemKind.Folder,
+}
+_SUGGEST = types.Command("Suggest", "editor.action.triggerSuggest")
+
+
+def register(server: PlanServer) -> None:
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[" ", "/"]))(completion)
+
+
+def completion(ls: PlanServer, params: types.CompletionParams) -> types.CompletionList | None:
+    document = ls.documents.get(params.text_document.uri)
+    if document is None:
+        return None
+    folder = document.folder
+    found = complete(
+        document.context,
+        document.position(params.position),
+        lambda path: names_in(folder.root, path) if folder else [],
+        values_only=bool(params.context and params.context.trigger_character),
+    )
+    if found is None:
+        return None
+    where = document.range(found.span)
+    has_snippets = ls.capability("text_document.completion.completion_item.snippet_support")
+    has_details = ls.capability("text_document.completion.completion_item.label_details_support")
+    can_suggest = ls.has_command(_SUGGEST.command)
+
+    def lsp_item(rank: int, item: Item) -> types.CompletionItem:
+        snippet = item.snippet if has_snippets else ""
+        beside = has_details and item.detail and item.sort is not Sort.KEY
+        return types.CompletionItem(
+            label=item.label,
+            label_details=types.CompletionItemLabelDetails(description=item.detail) if beside else None,
+            kind=_KINDS[item.sort],
+            detail=item.detail or None,
+            sort_text=f"{rank:02}",
+            filter_text=item.found_by or None,
+            insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
+            text_edit=types.TextEdit(where, snippet or item.text or item.label),
+            additional_text_edits=document.text_edits(item.also) or None,
+            command=_SUGGEST if item.leads_on and can_suggest else None,
+        )
+
+    # What is typed decides what is offered, so the editor must ask again when it changes.
+    is_incomplete = found.is_cut or found.span.column < document.position(params.position).column
+    return types.CompletionList(is_incomplete=is_incomplete, items=[lsp_item(*each) for each in enumerate(found.items)])

@@ -1,0 +1,54 @@
+"""Inlay hints, code lenses and `plan/status`."""
+
+import json
+from datetime import date
+from typing import Any
+
+from lsprotocol import types
+
+from plan_lsp.ide.hints import Lens, hints, lenses, status
+from plan_lsp.model.block import Block
+from plan_lsp.server.document import Document
+from plan_lsp.server.server import PlanServer
+from plan_lsp.server.surveys import client_span, json_list, json_range
+from plan_lsp.text import bare
+
+_SHOW = "plan.showReferences"
+_MOST_LOCATIONS = 200
+
+
+def register(server: PlanServer) -> None:
+    def code_lenses(document: Document, _: object) -> str:
+        can_show = server.has_command(_SHOW)
+        return json_list(_lens(document, lens, can_show) for lens in lenses(document.plan))
+
+    server.survey(types.TEXT_DOCUMENT_INLAY_HINT, inlay_hints)
+    server.survey(types.TEXT_DOCUMENT_CODE_LENS, code_lenses)
+    server.feature("plan/status")(on_status)
+
+
+def inlay_hints(document: Document, params: types.InlayHintParams) -> str:
+    found = []
+    for block, label in hints(document.plan, params.range.start.line, params.range.end.line):
+        end = document.lsp_position(block.line, len(bare(document.plan.lines[block.line]))).character
+        found.append({"position": {"line": block.line, "character": end}, "label": label, "paddingLeft": True})
+    return json.dumps(found)
+
+
+def _lens(document: Document, lens: Lens, can_show: bool) -> str:
+    def name(block: Block) -> str:
+        return json_range(block.line, client_span(document, block, block.name_span))
+
+    command = '"command":""'
+    if can_show and lens.dependants:
+        uri = json.dumps(document.uri)
+        places = json_list(f'{{"uri":{uri},"range":{name(block)}}}' for block in lens.dependants[:_MOST_LOCATIONS])
+        position = json.dumps({"line": lens.block.line, "character": 0})
+        command = f'"command":"{_SHOW}","arguments":[{{"uri":{uri},"position":{position},"locations":{places}}}]'
+    return f'{{"range":{name(lens.block)},"command":{{"title":{json.dumps(lens.text)},{command}}}}}'
+
+
+def on_status(ls: PlanServer, params: Any) -> dict[str, str] | None:
+    document = ls.documents.get(str(params.get("uri"))) if isinstance(params, dict) else None
+    found = status(document.plan, date.today()) if document else None
+    return found._asdict() if found else None
