@@ -6,6 +6,7 @@ from pathlib import Path
 
 from plan_lsp.cli.output import complain
 from plan_lsp.errors import BadInput
+from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.source import Source, open_source
 
 
@@ -29,7 +30,7 @@ class Sources:
         from plan_lsp.project.walk import is_plan_file, walk
 
         files = walk(Path(path), lambda error: self._fail(f"{error.filename}: {error.strerror}."))
-        return [str(file) for file in files if is_plan_file(file)]
+        return [path] * is_backlog(Path(path)) + [str(file) for file in files if is_plan_file(file)]
 
     def _fail(self, message: str) -> None:
         if message not in self.failures:  # a bad settings file is met once for each plan

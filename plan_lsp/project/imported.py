@@ -18,7 +18,7 @@ def imported_plan(name: str, path: Path | None, text: str, tag: str | None = Non
     suffix = path.suffix.lower() if path else ""
     is_folder = path is not None and is_backlog(path)
     is_json = not is_folder and (suffix in (".json", ".jsonl") or (suffix != ".plan" and bool(_JSON.match(text))))
-    if not (is_folder or is_json or (suffix != ".plan" and looks_like_task(text))):
+    if not (is_folder or is_json or _is_backlog_task(path, text)):
         return None
 
     from plan_lsp.edits.importing import plan_text
@@ -40,3 +40,10 @@ def imported_plan(name: str, path: Path | None, text: str, tag: str | None = Non
         raise BadInput(f"{name} has no tag `{shortened(tag)}`: only Task Master's files have tags.")
     written, records = plan_text(imported)
     return Plan(written, ImportedReader(imported.format, records, files))
+
+
+def _is_backlog_task(path: Path | None, text: str) -> bool:
+    """Other Markdown plans have an id, a title and a status too, but not that tool's date or folders."""
+    if (path and path.name.lower().endswith((".plan", ".plan.md"))) or not looks_like_task(text):
+        return False
+    return "\ncreated_date:" in text or bool(path and backlog_of(path))

@@ -10,8 +10,10 @@ from plan_lsp.errors import Refusal
 from plan_lsp.formats.detect import reader_for
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
+from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
+from plan_lsp.project.imported import imported_plan
 from plan_lsp.project.root import Folder, root_of
 from plan_lsp.rules.checker import Diagnostic, check
 from plan_lsp.rules.rule import Context
@@ -51,10 +53,17 @@ class Source:
         self.saved = content
 
 
+def read_source(name: str) -> FileText:
+    """A Backlog.md folder has no text of its own."""
+    if name == STDIN:
+        return read_stream(sys.stdin.buffer, "standard input")
+    return FileText("", False) if is_backlog(Path(name)) else read_file(Path(name), name)
+
+
 def open_source(name: str) -> Source:
     path = None if name == STDIN else Path(name)
-    content = read_file(path, name) if path else read_stream(sys.stdin.buffer, "standard input")
+    content = read_source(name)
     folder = path.absolute().parent.resolve() if path else Path.cwd()
     root = root_of(folder)
-    plan = Plan(content.text, reader_for(path, content.text))
+    plan = imported_plan(name, path, content.text) or Plan(content.text, reader_for(path, content.text))
     return Source(name, path, root, Context(plan, settings_for(folder), Folder(root)), content)

@@ -1,6 +1,5 @@
 """`plan import`."""
 
-import sys
 from collections import Counter
 from os.path import isdir, isfile, realpath
 from pathlib import Path
@@ -12,9 +11,8 @@ from plan_lsp.cli.printing import print_document
 from plan_lsp.errors import BadInput
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.backlog_folder import is_backlog
-from plan_lsp.project.files import read_file, read_stream
 from plan_lsp.project.imported import imported_plan
-from plan_lsp.project.source import STDIN
+from plan_lsp.project.source import STDIN, read_source
 from plan_lsp.rules.checker import check
 from plan_lsp.wording import counted, listed
 
@@ -32,10 +30,7 @@ def command(path: str, tag: str | None) -> None:
     """
     name = _in_project(path)
     file = None if name == STDIN else Path(name)
-    if file is None:
-        text = read_stream(sys.stdin.buffer, "standard input").text
-    else:
-        text = "" if is_backlog(file) else read_file(file, name).text
+    text = read_source(name).text
     plan = imported_plan(name, file, text, tag)
     if plan is None:
         raise BadInput(f"{path} is in no format that can be imported. If it is .plan text, use it as it is.")
