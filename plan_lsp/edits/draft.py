@@ -7,7 +7,7 @@ from plan_lsp.edits.render import NewBlock
 from plan_lsp.edits.writer import writer_for
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
-from plan_lsp.text import Edit, Span, last_first, line_change, narrowed
+from plan_lsp.text import Edit, Span, apply_edits, last_first, line_change, narrowed
 
 
 class Draft:
@@ -56,7 +56,8 @@ class Draft:
 
     def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Block]:
         """The blocks that were made."""
-        before = set(self.plan.blocks)
+        # The comments above the first block are a block of no size, whose handle a new first block may take.
+        before = {block for block in self.plan.blocks if block.tree.size}
         self.apply(self.writer.insert(blocks, after and self[after]))
         return [block for block in self.plan.blocks if block not in before and block.tree.size]
 
@@ -97,3 +98,16 @@ def drafted(plan: Plan, steps: Callable[[Draft], object]) -> list[Edit]:
     draft = Draft(plan)
     steps(draft)
     return draft.edits()
+
+
+def changed(plan: Plan, edits: Iterable[Edit]) -> Plan:
+    """A copy with these edits. It is parsed once however many they are, so its blocks continue none of the plan's."""
+    copy = plan.copy()
+    copy.set_text(apply_edits(plan.text, edits))
+    return copy
+
+
+def rewriting(plan: Plan, text: str) -> list[Edit]:
+    """One edit that gives the plan this text, or none if it has it."""
+    edit = narrowed(plan.lines, Edit(Span.of_lines(0, len(plan.lines)), text))
+    return [edit] if edit else []

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.header import BOM
-from plan_lsp.syntax.tree import Field
+from plan_lsp.syntax.tree import BlockType, Field
 from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
+
+GROUP_TYPES = frozenset({BlockType.OWNER, BlockType.KIND})  # written as a list, with no blank lines between
 
 
 def extent(plan: Plan, block: Block) -> range:
@@ -100,3 +102,20 @@ def rewritten(plan: Plan, lines: Sequence[int | str]) -> list[Edit]:
 def line_count(plan: Plan) -> int:
     """The nothing that follows a final line end is no line."""
     return len(plan.lines) - (not plan.lines[-1])
+
+
+def comments(plan: Plan, block: Block) -> list[str]:
+    """Every comment that belongs to a block, from its `#` on."""
+    tree = block.tree
+    values = [tree.id, tree.title, *tree.prose, *(value for field in tree.fields for value in field.values)]
+    taken: dict[int, int] = {}  # how far each line is something else
+    for span in (block.place(value.span) for value in values if value):
+        taken |= {line: len(plan.lines[line]) for line in range(span.line, span.end_line)}
+        taken[span.end_line] = max(taken.get(span.end_line, 0), span.end_column)
+    found = []
+    for n in extent(plan, block):
+        line = plan.lines[n]
+        at = line.find("#", 0 if line.startswith("#") else taken.get(n, 0))
+        if at >= 0:
+            found.append(line[at:].rstrip())
+    return found

@@ -5,6 +5,7 @@ from unicodedata import category, normalize
 
 from plan_lsp.edits import render
 from plan_lsp.edits.layout import (
+    GROUP_TYPES,
     extent,
     field_indent,
     indent_in,
@@ -76,7 +77,8 @@ class PlanWriter:
         first = next((block for block in plan.blocks if block.tree.size), None)
         top = extent(plan, first).start if first else line_count(plan)
         at = extent(plan, after).stop if after else top
-        new = new[is_blank(plan, at - 1) :] + [""] * (bool(new) and not is_blank(plan, at))
+        in_list = bool(after and {after.type, *(block.type for block in blocks)} <= GROUP_TYPES)
+        new = new[in_list or is_blank(plan, at - 1) :] + [""] * (not in_list and not is_blank(plan, at))
         return [replace_lines(plan, range(at, at), new)] if blocks else []
 
     def remove(self, block: Block) -> list[Edit]:

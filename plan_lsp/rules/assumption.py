@@ -19,8 +19,10 @@ requirements
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import marking
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.syntax.tree import BlockType
 
@@ -32,4 +34,8 @@ def check(_: Context, block: Block) -> Iterator[Finding]:
             yield Finding(block, field.origin.span, f"`{field.key}` is an assumption.", hint)
 
 
-RULE = Rule("assumption", Severity.INFO, __doc__, EachBlock(check))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield marking(context, finding, "asked", "Confirm this assumption")
+
+
+RULE = Rule("assumption", Severity.INFO, __doc__, EachBlock(check), fixes=fixes)

@@ -24,7 +24,8 @@ task panel
 from collections.abc import Iterator
 from itertools import pairwise
 
-from plan_lsp.edits.wiring import MOST_STEPS_SHOWN, drawn
+from plan_lsp.edits.action import Action, in_steps
+from plan_lsp.edits.wiring import MOST_STEPS_SHOWN, disconnect, drawn
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import shortest_path, tangles
 from plan_lsp.model.settings import Severity
@@ -49,6 +50,20 @@ def _step(context: Context, block: Block, need: Block) -> Related:
     return Related(reference.site, reference.value.span, f"{block.label} waits for {need.label}.")
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan = context.plan
+    for block, span in [finding[:2], *(step[:2] for step in finding.related)]:
+        for _, value, site, need in plan.graph.references(block):
+            if need and site is block and value.span == span:
+                title = f"Remove the dependency of {block.label} on {need.label}"
+                yield in_steps(title, plan, disconnect, block, need)
+
+
 RULE = Rule(
-    "dependency-cycle", Severity.ERROR, __doc__, WholePlan(check, ("edges", "id", "title")), can_be_ignored=False
+    "dependency-cycle",
+    Severity.ERROR,
+    __doc__,
+    WholePlan(check, ("edges", "id", "title")),
+    can_be_ignored=False,
+    fixes=fixes,
 )

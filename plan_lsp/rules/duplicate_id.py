@@ -19,7 +19,10 @@ task api-docs: Document the endpoint
 """
 
 from collections.abc import Iterator
+from functools import partial
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType
@@ -40,5 +43,14 @@ def check(context: Context) -> Iterator[Finding]:
             yield Finding(block, block.tree.header, f"This is a second `{single}` block.", "Merge the two.", related)
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block = context.plan, finding.block
+    # References to a name that differs in case are this block's own, and only a rename would take them along.
+    if block.is_node and block.id and plan.graph.ids.get(block.id) is not block:
+        writer = writer_for(plan)
+        (new,) = writer.new_ids([block.title], block)
+        yield Action(f"Rename this one to `{new}`", partial(writer.set_id, block, new))
+
+
 READS = ("id", "owner.id", "kind.id", "plan", "requirements")
-RULE = Rule("duplicate-id", Severity.ERROR, __doc__, WholePlan(check, READS), can_be_ignored=False)
+RULE = Rule("duplicate-id", Severity.ERROR, __doc__, WholePlan(check, READS), can_be_ignored=False, fixes=fixes)

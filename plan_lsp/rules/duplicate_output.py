@@ -24,8 +24,10 @@ task edit
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import removing, written
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.text import Span
 
@@ -45,4 +47,8 @@ def _span(block: Block, name: str) -> Span:
     return next(value.span for value in block.values("gives") if value.text == name)
 
 
-RULE = Rule("duplicate-output", Severity.ERROR, __doc__, WholePlan(check, ("gives", "status")))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield removing(context.plan, finding.block, "gives", written(context.plan, finding))
+
+
+RULE = Rule("duplicate-output", Severity.ERROR, __doc__, WholePlan(check, ("gives", "status")), fixes=fixes)

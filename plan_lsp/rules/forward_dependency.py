@@ -21,7 +21,10 @@ task panel
 """
 
 from collections.abc import Iterator
+from functools import partial
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.sorting import can_sort, move_above, move_below, sort, sort_mends
 from plan_lsp.model.order import tangles
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
@@ -49,4 +52,16 @@ def check(context: Context) -> Iterator[Finding]:
                 )
 
 
-RULE = Rule("forward-dependency", Severity.WARNING, __doc__, WholePlan(check, ("edges",)))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block, need = context.plan, finding.block, finding.related[0].block
+    if not can_sort(plan):
+        return
+    note = "" if plan.phase_of(block) is plan.phase_of(need) else ", into its phase"
+    down, up = partial(move_below, plan, block, need), partial(move_above, plan, need, block)
+    yield Action(f"Move {block.label} below {need.label}{note}", down, preferred=True, slow=True)
+    yield Action(f"Move {need.label} above {block.label}{note}", up, slow=True)
+    if sort_mends(plan, block, need):
+        yield Action("Sort by dependencies", partial(sort, plan), safe=True, slow=True)
+
+
+RULE = Rule("forward-dependency", Severity.WARNING, __doc__, WholePlan(check, ("edges",)), fixes=fixes)

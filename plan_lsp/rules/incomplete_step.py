@@ -44,8 +44,11 @@ task write
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.plan_writer import slug
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import adding, choices, nearby_values
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.wording import listed
 
@@ -58,4 +61,17 @@ def check(_: Context, block: Block) -> Iterator[Finding]:
         yield Finding(block, block.name_span, f"{block.label} has no {listed(missing, 'or')}.", hint)
 
 
-RULE = Rule("incomplete-step", Severity.ERROR, __doc__, EachBlock(check), profile="solution")
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block = context.plan, finding.block
+    if not block.attempts("takes"):
+        earlier = [name for need in block.needs for name in need.texts("gives")]
+        yield from choices(plan, block, "takes", earlier or sorted(plan.graph.inputs))
+    if not block.attempts("gives") and not plan.graph.outputs.is_taken(
+        name := f"{block.id or slug(block.title)}-result"
+    ):
+        yield adding(plan, block, "gives", name)
+    if not block.attempts("kind"):
+        yield from choices(plan, block, "kind", nearby_values(plan, block, "kind") or ["work"])
+
+
+RULE = Rule("incomplete-step", Severity.ERROR, __doc__, EachBlock(check), profile="solution", fixes=fixes)

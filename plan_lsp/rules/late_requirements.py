@@ -44,7 +44,12 @@ task write
 """
 
 from collections.abc import Iterator
+from functools import partial
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.moving import can_move, moved
+from plan_lsp.edits.tasks import above
+from plan_lsp.model.block import line_of
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType
@@ -59,6 +64,21 @@ def check(context: Context) -> Iterator[Finding]:
         yield Finding(block, block.tree.header, message, f"Move them above {task.label}.", related)
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan = context.plan
+    if can_move(plan):
+        phase = plan.first(BlockType.PHASE)
+        top = min(filter(None, (phase, finding.related[0].block)), key=line_of)
+        edits = partial(moved, plan, {above(plan, top): [finding.block]})
+        readable = not any(block.tree.size for block in plan.of_type(BlockType.OTHER))
+        yield Action("Move the requirements above the tasks", edits, safe=readable, preferred=True, slow=True)
+
+
 RULE = Rule(
-    "late-requirements", Severity.ERROR, __doc__, WholePlan(check, ("nodes", "requirements")), profile="solution"
+    "late-requirements",
+    Severity.ERROR,
+    __doc__,
+    WholePlan(check, ("nodes", "requirements")),
+    profile="solution",
+    fixes=fixes,
 )

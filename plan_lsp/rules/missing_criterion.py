@@ -24,8 +24,17 @@ task api
 ```
 """
 
+from collections.abc import Iterator
+
+from plan_lsp.edits.action import Action
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.rule import Rule, required_field
+from plan_lsp.rules.fixes import adding
+from plan_lsp.rules.rule import Context, Finding, Rule, required_field
+
+
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield adding(context.plan, finding.block, "accept", "TBD")
+
 
 CHECK = required_field(("accept", "verify"), "criterion", "Add an `accept:` sentence or a `verify:` command.")
-RULE = Rule("missing-criterion", Severity.WARNING, __doc__, CHECK, profile="team")
+RULE = Rule("missing-criterion", Severity.WARNING, __doc__, CHECK, profile="team", fixes=fixes)

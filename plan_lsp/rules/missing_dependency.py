@@ -21,9 +21,19 @@ task api
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action, in_steps
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.render import NewBlock
+from plan_lsp.edits.tasks import above
+from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import inserting, removing, suggested, written
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
+from plan_lsp.syntax.tree import BlockType
+from plan_lsp.syntax.values import is_id
 from plan_lsp.wording import did_you_mean
+
+_NOTHING = ("none", "nothing")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -39,12 +49,35 @@ def check(context: Context) -> Iterator[Finding]:
 
 
 def _hint(context: Context, name: str) -> str:
-    if name.lower() in ("none", "nothing"):
+    if name.lower() in _NOTHING:
         return "Leave the field out when there is nothing to wait for."
     if context.plan.graph.outputs.get(name):
         return f"A task gives `{name}`: write `takes: {name}` to wait for it."
     return "Add that task, or remove it from the list."
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block, name = context.plan, finding.block, written(context.plan, finding)
+    if not is_id(name):  # a range of ids
+        return
+    yield from suggested(context, finding)
+    if name not in block.texts("needs"):  # written elsewhere, about another task
+        return
+    removal = removing(plan, block, "needs", name)
+    if name.lower() in _NOTHING:
+        yield removal._replace(preferred=True)
+        return
+    if plan.graph.outputs.get(name) not in (None, block) and block.is_task:
+        yield in_steps(f"Change to `takes: {name}`", plan, _take, block, name)
+    if not plan.graph.ids.is_taken(name):
+        yield inserting(f"Create the task `{name}`", plan, NewBlock(BlockType.TASK, name, name), above(plan, block))
+    yield removal
+
+
+def _take(draft: Draft, block: Block, name: str) -> None:
+    draft.set_field(block, "needs", [text for text in block.texts("needs") if text != name])
+    draft.add_values(block, "takes", [name])
+
+
 READS = ("id", "needs", "gives", "status")
-RULE = Rule("missing-dependency", Severity.ERROR, __doc__, WholePlan(check, READS), can_be_ignored=False)
+RULE = Rule("missing-dependency", Severity.ERROR, __doc__, WholePlan(check, READS), can_be_ignored=False, fixes=fixes)

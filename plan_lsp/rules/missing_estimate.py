@@ -24,8 +24,17 @@ task api
 ```
 """
 
+from collections.abc import Iterator
+
+from plan_lsp.edits.action import Action
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.rule import Rule, required_field
+from plan_lsp.rules.fixes import choices
+from plan_lsp.rules.rule import Context, Finding, Rule, required_field
+
+
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield from choices(context.plan, finding.block, "estimate", ["1h", "4h", "1d"])
+
 
 CHECK = required_field(("estimate",), "estimate", "Add one, such as `estimate: 3h`.")
-RULE = Rule("missing-estimate", Severity.WARNING, __doc__, CHECK, profile="team")
+RULE = Rule("missing-estimate", Severity.WARNING, __doc__, CHECK, profile="team", fixes=fixes)

@@ -22,8 +22,14 @@ task write
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.render import NewBlock, NewField
+from plan_lsp.edits.tasks import above
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import adding, inserting, removing, suggested, written
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
+from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import did_you_mean, near_miss
 
 
@@ -41,6 +47,21 @@ def check(context: Context) -> Iterator[Finding]:
                 yield Finding(site, value.span, message, did_you_mean(meant, hint), suggestion=meant)
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block, name = context.plan, finding.block, written(context.plan, finding)
+    yield from suggested(context, finding)
+    if plan.head:
+        yield adding(plan, plan.head, "takes", name, " to the plan")
+    title = f"Produce {name}"
+    new = NewBlock(BlockType.TASK, writer_for(plan).new_ids([title])[0], title, fields=[NewField("gives", [name])])
+    yield inserting(f"Create a task that gives `{name}`", plan, new, above(plan, block))
+    yield removing(plan, block, "takes", name)
+
+
 RULE = Rule(
-    "missing-input", Severity.ERROR, __doc__, WholePlan(check, ("takes", "gives", "status", "plan", "plan.takes"))
+    "missing-input",
+    Severity.ERROR,
+    __doc__,
+    WholePlan(check, ("takes", "gives", "status", "plan", "plan.takes")),
+    fixes=fixes,
 )

@@ -37,10 +37,13 @@ requirements
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action, in_steps
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.render import NewBlock
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
 from plan_lsp.syntax.schema import REQUIREMENTS
-from plan_lsp.syntax.tree import BlockType
+from plan_lsp.syntax.tree import BlockType, Money
 from plan_lsp.wording import listed
 
 
@@ -57,5 +60,19 @@ def check(context: Context) -> Iterator[Finding]:
         yield Finding(block, block.tree.header, message, f"Add a line such as `{missing[0]} [assumed]: ...`.")
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield in_steps("Add the missing requirements as assumptions", context.plan, _assume)
+
+
+def _assume(draft: Draft) -> None:
+    plan = draft.plan
+    block = plan.first(BlockType.REQUIREMENTS) or draft.insert([NewBlock(BlockType.REQUIREMENTS)], plan.head)[0]
+    costs = (value.data for task in plan.having("cost") for value in task.values("cost"))
+    currency = next((cost.currency for cost in costs if isinstance(cost, Money)), "USD")
+    for key in REQUIREMENTS:
+        if not block.attempts(key):
+            draft.set_field(block, key, [f"0 {currency}" if key == "budget" else "TBD"], "assumed")
+
+
 READS = ("plan", "nodes", "requirements", *(f"requirements.{key}" for key in (*REQUIREMENTS, "problems")))
-RULE = Rule("missing-requirement", Severity.ERROR, __doc__, WholePlan(check, READS), profile="solution")
+RULE = Rule("missing-requirement", Severity.ERROR, __doc__, WholePlan(check, READS), profile="solution", fixes=fixes)

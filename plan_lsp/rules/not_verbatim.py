@@ -25,8 +25,10 @@ requirements
 from collections.abc import Iterator
 from unicodedata import normalize
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import marking
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.syntax.tree import BlockType
 
@@ -52,4 +54,8 @@ def _squeezed(text: str) -> str:
     return "".join(normalize("NFC", text).split())
 
 
-RULE = Rule("not-verbatim", Severity.ERROR, __doc__, EachBlock(check, ("plan", "plan.request")))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield from (marking(context, finding, origin) for origin in ("assumed", "asked"))
+
+
+RULE = Rule("not-verbatim", Severity.ERROR, __doc__, EachBlock(check, ("plan", "plan.request")), fixes=fixes)

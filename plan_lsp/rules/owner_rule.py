@@ -38,10 +38,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from plan_lsp.edits.action import Action, in_steps
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.tasks import insert_after, insert_before
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import Order, written_order
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.settings import Severity
+from plan_lsp.model.symbols import symbols_in
+from plan_lsp.rules.fixes import waiting
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType, Value
 from plan_lsp.wording import with_article
@@ -152,9 +157,28 @@ def _findings(plan: Plan, order: Order, broken: list[tuple[Block, Demand]]) -> I
         yield Finding(task, span, message, hint, tuple(related), suggestion)
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, task = context.plan, finding.block
+    (group, span, _), *mend = finding.related
+    key, name = next((k, value.text) for k in ("after", "before") for value in group.values(k) if value.span == span)
+    if mend:
+        waiter, needed = (task, mend[0].block) if key == "after" else (mend[0].block, task)
+        yield waiting(plan, waiter, needed)._replace(preferred=True)
+    else:
+        title = f"Add {with_article(f'{name} task')} {'before' if key == 'after' else 'after'} {task.label}"
+        yield in_steps(title, plan, _add_member, task, Demand(group, key, Value(name, span)))
+
+
+def _add_member(draft: Draft, task: Block, demand: Demand) -> None:
+    group, key, name = demand
+    namespace = next(s.namespace for s in symbols_in(draft.plan, draft[group]) if s.span == group.place(name.span))
+    new = (insert_before if key == "after" else insert_after)(draft, task, f"{name.text.capitalize()}: {task.title}")
+    draft.set_field(new, namespace, [name.text])
+
+
 _NEAREST = 20  # how many tasks on either side are tried for the hint
 READS = (
     *("edges", "needs", "takes", "gives", "id", "owner", "kind", "status", "plan", "plan.takes"),
     *(f"{group}.{key}" for group in ("owner", "kind") for key in ("id", "after", "before")),
 )
-RULE = Rule("owner-rule", Severity.ERROR, __doc__, WholePlan(check, READS))
+RULE = Rule("owner-rule", Severity.ERROR, __doc__, WholePlan(check, READS), fixes=fixes)

@@ -24,9 +24,11 @@ task panel
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.order import written_order
 from plan_lsp.model.progress import holders, settled_as_written
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import MOST_CHOICES, setting
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.wording import listed
 
@@ -53,4 +55,12 @@ def check(context: Context) -> Iterator[Finding]:
         )
 
 
-RULE = Rule("premature-status", Severity.WARNING, __doc__, WholePlan(check, ("edges", "status", "answer")))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block = context.plan, finding.block
+    for need, _, _ in finding.related[:MOST_CHOICES]:
+        if need.is_task:
+            yield setting(f"Mark {need.label} done", plan, need, "status", ["done"])
+    yield setting(f"Mark {block.label} todo", plan, block, "status", ["todo"])
+
+
+RULE = Rule("premature-status", Severity.WARNING, __doc__, WholePlan(check, ("edges", "status", "answer")), fixes=fixes)

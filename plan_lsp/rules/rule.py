@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.paths import Pattern
 from plan_lsp.model.plan import Plan
@@ -69,6 +70,7 @@ class Rule:
         severity: Severity,
         page: str | None,
         *checks: EachBlock | WholePlan,
+        fixes: Callable[[Context, Finding], Iterable[Action]] | None = None,
         profile: str | None = None,
         can_be_ignored: bool = True,
     ) -> None:
@@ -76,6 +78,7 @@ class Rule:
         self.severity = severity
         self.page = (page or "").strip()
         self.checks = checks
+        self.fixes = fixes  # for one of its findings, the likeliest first
         self.profile = profile  # the only profile under which it runs
         self.can_be_ignored = can_be_ignored
 

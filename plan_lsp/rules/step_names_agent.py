@@ -46,8 +46,10 @@ task write
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import setting
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 
 
@@ -58,4 +60,8 @@ def check(_: Context, block: Block) -> Iterator[Finding]:
             yield Finding(block, span, f"{block.label} names who does it.", "Remove `owner`; its `kind` is enough.")
 
 
-RULE = Rule("step-names-agent", Severity.ERROR, __doc__, EachBlock(check), profile="solution")
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    yield setting("Remove `owner`", context.plan, finding.block, "owner", [])._replace(preferred=True)
+
+
+RULE = Rule("step-names-agent", Severity.ERROR, __doc__, EachBlock(check), profile="solution", fixes=fixes)

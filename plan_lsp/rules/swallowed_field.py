@@ -22,7 +22,21 @@ task panel
 ```
 """
 
-from plan_lsp.model.settings import Severity
-from plan_lsp.rules.rule import Rule, parser_problems
+from collections.abc import Iterator
 
-RULE = Rule("swallowed-field", Severity.WARNING, __doc__, parser_problems("swallowed-field"))
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.layout import field_indent
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import field_at, is_plan_text, replacing
+from plan_lsp.rules.rule import Context, Finding, Rule, parser_problems
+
+
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block, field = context.plan, finding.block, field_at(finding)
+    if field and is_plan_text(plan):
+        indent = finding.span._replace(column=0, end_column=finding.span.column)
+        action = replacing(f"Line it up with `{field.key}`", block, indent, field_indent(plan, block, field))
+        yield action._replace(preferred=True)
+
+
+RULE = Rule("swallowed-field", Severity.WARNING, __doc__, parser_problems("swallowed-field"), fixes=fixes)

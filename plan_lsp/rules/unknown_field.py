@@ -22,7 +22,29 @@ task panel
 ```
 """
 
-from plan_lsp.model.settings import Severity
-from plan_lsp.rules.rule import Rule, parser_problems
+from collections.abc import Iterator
 
-RULE = Rule("unknown-field", Severity.ERROR, __doc__, parser_problems("unknown-field"))
+from plan_lsp.edits.action import Action
+from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import is_plan_text, replacing, suggested, written
+from plan_lsp.rules.rule import Context, Finding, Rule, parser_problems
+from plan_lsp.syntax.tree import NODE_TYPES
+from plan_lsp.syntax.values import is_id
+from plan_lsp.text import Span
+
+
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, block, span = context.plan, finding.block, finding.span
+    # `Run:` differs from `run:` only in case, but may be prose.
+    yield from (fix._replace(safe=False) for fix in suggested(context, finding))
+    if not is_plan_text(plan):
+        return
+    words, start = written(plan, finding).split(), Span.at(*span.start)
+    if len(words) == 2 and words[0] in NODE_TYPES:
+        yield replacing("Start a block here", block, span._replace(column=0, end_column=span.column), "")
+    elif is_id(own := f"x-{'-'.join(words).lower()}"):
+        yield replacing(f"Keep it as your own field `{own}`", block, span, own)
+    yield replacing("Keep it as description", block, start, "description: ")
+
+
+RULE = Rule("unknown-field", Severity.ERROR, __doc__, parser_problems("unknown-field"), fixes=fixes)

@@ -22,9 +22,13 @@ task api
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
+from plan_lsp.edits.render import NewBlock
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import inserting, suggested, written
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
+from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import did_you_mean
 
 
@@ -37,4 +41,12 @@ def check(context: Context, block: Block) -> Iterator[Finding]:
             yield Finding(block, value.span, f"`{value.text}` is not one of this plan's owners.", hint, (), meant)
 
 
-RULE = Rule("unknown-owner", Severity.WARNING, __doc__, EachBlock(check, ("owner.id",)))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, name = context.plan, written(context.plan, finding).removeprefix("@")
+    yield from suggested(context, finding)
+    if not plan.graph.owners.is_taken(name):
+        last = plan.of_type(BlockType.OWNER)[-1]
+        yield inserting(f"Declare the owner `{name}`", plan, NewBlock(BlockType.OWNER, name), last)
+
+
+RULE = Rule("unknown-owner", Severity.WARNING, __doc__, EachBlock(check, ("owner.id",)), fixes=fixes)

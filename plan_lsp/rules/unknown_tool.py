@@ -23,8 +23,10 @@ task mail
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import adding, suggested, written
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.wording import did_you_mean, listed, near_miss
 
@@ -41,4 +43,11 @@ def check(context: Context, block: Block) -> Iterator[Finding]:
             yield Finding(block, value.span, f"`{value.text}` is not one of this plan's tools.", hint, (), meant)
 
 
-RULE = Rule("unknown-tool", Severity.WARNING, __doc__, EachBlock(check, ("plan", "plan.tools")))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan = context.plan
+    yield from suggested(context, finding)
+    if plan.head:
+        yield adding(plan, plan.head, "tools", written(plan, finding), " to the plan")
+
+
+RULE = Rule("unknown-tool", Severity.WARNING, __doc__, EachBlock(check, ("plan", "plan.tools")), fixes=fixes)

@@ -38,8 +38,11 @@ requirements
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import field_at, marking
+from plan_lsp.rules.not_verbatim import is_verbatim
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.syntax.schema import REQUIREMENTS
 from plan_lsp.syntax.tree import BlockType
@@ -55,4 +58,13 @@ def check(_: Context, block: Block) -> Iterator[Finding]:
             yield Finding(block, field.key_span, f"`{field.key}` does not say where it came from.", hint)
 
 
-RULE = Rule("unmarked-requirement", Severity.ERROR, __doc__, EachBlock(check), profile="solution")
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    field, head = field_at(finding), context.plan.head
+    requests = head.texts("request") if head else []
+    quoted = bool(field and field.values and all(is_verbatim(value.text, requests) for value in field.values))
+    if quoted or not requests:
+        yield marking(context, finding, "written")._replace(preferred=quoted)
+    yield from (marking(context, finding, origin) for origin in ("asked", "assumed"))
+
+
+RULE = Rule("unmarked-requirement", Severity.ERROR, __doc__, EachBlock(check), profile="solution", fixes=fixes)

@@ -20,8 +20,10 @@ task review
 
 from collections.abc import Iterator
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import replacing, written
 from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.syntax.values import parse_duration
 from plan_lsp.wording import shortened
@@ -32,11 +34,24 @@ def check(_: Context, block: Block) -> Iterator[Finding]:
     if value is None or value.data is not None or not block.is_open_task:
         return
     text = shortened(value.text)
-    if not any(map(str.isalpha, text)) and parse_duration(f"{text}h"):
+    if _lacks_unit(text):
         yield Finding(block, value.span, f"The estimate `{text}` has no unit.", f"Write `{text}h` or `{text}d`.")
     else:
         hint = "Write a number and a unit, such as `3h`, or a range such as `2-4h`."
         yield Finding(block, value.span, f"The estimate `{text}` is not a duration.", hint)
 
 
-RULE = Rule("vague-estimate", Severity.WARNING, __doc__, EachBlock(check))
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    return with_units(finding, written(context.plan, finding))
+
+
+def with_units(finding: Finding, text: str) -> Iterator[Action]:
+    for unit, name in {"h": "hours", "d": "days", "m": "minutes"}.items() if _lacks_unit(text) else ():
+        yield replacing(f"Change to `{text}{unit}` ({name})", finding.block, finding.span, text + unit)
+
+
+def _lacks_unit(text: str) -> bool:
+    return not any(map(str.isalpha, text)) and parse_duration(f"{text}h") is not None
+
+
+RULE = Rule("vague-estimate", Severity.WARNING, __doc__, EachBlock(check), fixes=fixes)

@@ -1,9 +1,10 @@
 """Which faults a change would add to a plan."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from plan_lsp.errors import Refusal
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.checker import Diagnostic, check
@@ -30,3 +31,12 @@ def added_errors(context: Context, changed: Plan) -> list[Diagnostic]:
     """The errors of `changed` that the context's plan does not have."""
     errors = [each for each in diagnostics_of(replace(context, plan=changed)) if each.severity is Severity.ERROR]
     return added(diagnostics_of(context), errors) if errors else []
+
+
+def refuse_more_errors(context: Context, before: Sequence[Diagnostic], changed: Plan) -> None:
+    """Counts by rule, so that an old error in a task that has a new name is no reason to refuse."""
+    after = [each for each in diagnostics_of(replace(context, plan=changed)) if each.severity is Severity.ERROR]
+    grown = Counter(each.rule for each in after) - Counter(each.rule for each in before)
+    for each in added(before, after):
+        if each.rule in grown:
+            raise Refusal(f"That would add an error: {each.finding.message}")

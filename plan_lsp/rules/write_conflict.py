@@ -28,11 +28,13 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 
+from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import written_order
 from plan_lsp.model.paths import overlaps
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.settings import Severity
+from plan_lsp.rules.fixes import waiting
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType, Value
 from plan_lsp.wording import shortened
@@ -90,5 +92,11 @@ def _finding(task: Block, value: Value, other: Block, more: int) -> Finding:
     )
 
 
+def fixes(context: Context, finding: Finding) -> Iterator[Action]:
+    plan, task, other = context.plan, finding.block, finding.related[0].block
+    yield waiting(plan, task, other)._replace(preferred=True)
+    yield waiting(plan, other, task)
+
+
 READS = ("edges", "touches", "status", "owner", "owner.id", "owner.capacity")
-RULE = Rule("write-conflict", Severity.WARNING, __doc__, WholePlan(check, READS))
+RULE = Rule("write-conflict", Severity.WARNING, __doc__, WholePlan(check, READS), fixes=fixes)

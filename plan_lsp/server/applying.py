@@ -4,15 +4,26 @@ from collections.abc import Sequence
 
 from lsprotocol import types
 
+from plan_lsp.edits.draft import rewriting
 from plan_lsp.errors import Refusal
 from plan_lsp.server.document import Document
 from plan_lsp.server.server import PlanServer
 from plan_lsp.text import Edit
+from plan_lsp.text import apply_edits as applied_to
+
+_MOST_EDITS = 500
+
+
+def text_edits(document: Document, edits: Sequence[Edit]) -> list[types.TextEdit]:
+    """Very many go as one: the client sends each back as a change, and each of those moves every block below it."""
+    if len(edits) > _MOST_EDITS:
+        edits = rewriting(document.plan, applied_to(document.plan.text, edits))
+    return document.text_edits(edits)
 
 
 def workspace_edit(ls: PlanServer, document: Document, edits: Sequence[Edit]) -> types.WorkspaceEdit:
     """Edits to the document's current text, tied to its version where the client allows."""
-    changes = document.text_edits(edits)
+    changes = text_edits(document, edits)
     if not ls.capability("workspace.workspace_edit.document_changes"):
         return types.WorkspaceEdit(changes={document.uri: changes})
     target = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)

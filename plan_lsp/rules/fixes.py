@@ -1,0 +1,90 @@
+"""The quick fixes that several rules share."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from unicodedata import normalize
+
+from plan_lsp.edits.action import Action, in_steps
+from plan_lsp.edits.render import NewBlock
+from plan_lsp.edits.wiring import connect
+from plan_lsp.edits.writer import writer_for
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.rules.rule import Context, Finding
+from plan_lsp.syntax.tree import Field
+from plan_lsp.text import Edit, Span, text_in
+from plan_lsp.wording import shortened
+
+MOST_CHOICES = 5
+
+
+def written(plan: Plan, finding: Finding) -> str:
+    """The text that a finding underlines, less any quotes."""
+    return normalize("NFC", text_in(plan.lines, finding.block.place(finding.span))).strip("\"'`")
+
+
+def field_at(finding: Finding) -> Field | None:
+    return next((field for field in finding.block.tree.fields if field.span.holds(finding.span.start)), None)
+
+
+def is_plan_text(plan: Plan) -> bool:
+    """Whether a fix may write `.plan` syntax itself."""
+    return plan.reader.name == "plan"
+
+
+def replacing(title: str, block: Block, span: Span, text: str) -> Action:
+    return Action(title, lambda: [Edit(block.place(span), text)])
+
+
+def setting(title: str, plan: Plan, block: Block, key: str, values: Sequence[str]) -> Action:
+    return Action(title, lambda: writer_for(plan).set_field(block, key, values))
+
+
+def adding(plan: Plan, block: Block, key: str, value: str, where: str = "") -> Action:
+    return setting(f"Add `{key}: {value}`{where}", plan, block, key, [*block.texts(key), value])
+
+
+def removing(plan: Plan, block: Block, key: str, value: str) -> Action:
+    rest = [text for text in block.texts(key) if text != value]
+    return setting(f"Remove `{shortened(value)}` from `{key}`", plan, block, key, rest)
+
+
+def inserting(title: str, plan: Plan, new: NewBlock, after: Block | None) -> Action:
+    return Action(title, lambda: writer_for(plan).insert([new], after))
+
+
+def waiting(plan: Plan, block: Block, need: Block) -> Action:
+    """For a dependency that is known to close no cycle."""
+    title = f"Make {block.label} wait for {need.label}"
+    if need.id and plan.graph.ids.get(need.id) is need:
+        return setting(title, plan, block, "needs", [*block.texts("needs"), need.id])
+    return in_steps(title, plan, connect, block, need)
+
+
+def marking(context: Context, finding: Finding, origin: str, title: str = "") -> Action:
+    """Gives the requirement under a finding this origin."""
+    field = field_at(finding)
+    assert field
+    line = context.plan.lines[finding.block.line + field.key_span.line]
+    start = field.key_span.end_column
+    end = line.index("]", start) + 1 if line[start:].lstrip().startswith("[") else start
+    span = field.key_span._replace(column=start, end_column=end)
+    return replacing(title or f"Mark it `[{origin}]`", finding.block, span, f" [{origin}]")
+
+
+def suggested(context: Context, finding: Finding) -> Iterator[Action]:
+    """Writes what the hint proposes. That is a guess, unless the two differ only in letter case."""
+    if meant := finding.suggestion:
+        action = replacing(f"Change to `{meant}`", finding.block, finding.span, meant)
+        yield action._replace(preferred=True, safe=written(context.plan, finding).casefold() == meant.casefold())
+
+
+def choices(plan: Plan, block: Block, key: str, names: Sequence[str]) -> Iterator[Action]:
+    return map(partial(adding, plan, block, key), names[:MOST_CHOICES])
+
+
+def nearby_values(plan: Plan, block: Block, key: str) -> list[str]:
+    """What the blocks around this one have for a key, the nearest first."""
+    at = plan.index(block)
+    around = sorted(plan.blocks[max(0, at - 20) : at + 20], key=lambda other: abs(other.line - block.line))
+    return list(dict.fromkeys(text for other in around for text in other.texts(key)))
