@@ -52,6 +52,10 @@ class Timeline:
             if self.finish[block] - hour > ROUNDING and (self.finish[block] or block.is_task)
         ]
 
+    def passes(self, day: date) -> bool:
+        """Whether work is still left at the end of this day."""
+        return self.hours - max(self.calendar.hours_through(day), 0.0) > ROUNDING
+
     def dates(self, block: Block) -> tuple[datetime, datetime]:
         """Its start and its finish on the clock."""
         start, finish = self.calendar.starts_at(self.start[block]), self.calendar.ends_at(self.finish[block])
@@ -59,7 +63,7 @@ class Timeline:
             return start, finish
         return (start, start) if self.work.release.get(block) == self.start[block] else (finish, finish)
 
-    @property
+    @cached_property
     def last(self) -> Block | None:
         """A block with which the plan ends."""
         return max(self.blocks, key=lambda block: (self.finish[block], block.line), default=None)

@@ -14,6 +14,7 @@ class Remarks:
     def __init__(self, server: PlanServer) -> None:
         self._server = server
         self._by_uri: dict[str, list[tuple[Block, Tree, str]]] = {}
+        server.diagnostic_sources.append(self._diagnostics)
         server.on_close.append(lambda document: self._forget(document.uri))
 
     def show(self, document: Document, remarks: Iterable[tuple[Block, str]]) -> None:

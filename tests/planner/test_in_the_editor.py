@@ -102,6 +102,7 @@ async def on_the_whole_plan(model, editor):
     assert result["message"] == "The review made 1 remark.\npaint: Nothing buys the paint."
     assert buffer.text == before
     buffer.replace("Sand it", "Sand it\n  Twice.")
+    assert await buffer.faults() == [("review", "paint")]
 
     model.says({"change": [{"id": "sand", "key": "estimate", "values": ["2h"]}]})
     params = types.ExecuteCommandParams("plan.revisePlan", [{"uri": buffer.uri, "instruction": "Sand for 2 hours."}])

@@ -51,6 +51,7 @@ def test_a_draft_from_a_spec(model, repo):
         (["--tool", "saw"], {"tools": ["axe"]}, "axe"),
         (["--owner", "dev"], {"owner": "ops"}, "ops"),
         (["--owner", "dev", "--owner", "qa:dev"], {"owner": "qa"}, "must wait for a dev task"),
+        (["--limit", "2h"], {"hours": 3}, "limit"),
     ],
 )
 def test_a_draft_keeps_to_what_it_was_given(model, repo, flags, own, why):

@@ -69,10 +69,12 @@ class _Report:
         yield "Total work", f"{in_hours(work.hours)} in {counted(work.tasks, 'task')}"
         if work.done:
             yield "Remaining", f"{in_hours(work.remaining_hours)} in {counted(work.tasks - work.done, 'task')}"
-        if path := times.unlimited.critical_path:
-            yield "Critical path", f"{self._labels(path, ' → ')} ({in_hours(times.unlimited.hours)})"
         if not times.hours:
             return
+        yield (
+            "Critical path",
+            f"{self._labels(times.unlimited.critical_path, ' → ')} ({in_hours(times.unlimited.hours)})",
+        )
         if times.calendar.first_day:
             yield "Start", in_words(times.calendar.starts_at(0))
         at_least = "at least " * any(block.status != "done" for block in work.unestimated)
@@ -84,7 +86,7 @@ class _Report:
     def _warnings(self) -> Iterator[tuple[str, str]]:
         plan, times = self._plan, self._times
         late = [f"{block.label} (due {day_of(block, 'due')})" for block in times.late]
-        if (due := day_of(plan.head, "due")) and times.hours and times.calendar.ends_at(times.hours).date() > due:
+        if (due := day_of(plan.head, "due")) and times.passes(due):
             late.insert(0, f"the plan (due {due})")
         if late:
             yield "Late", self._joined(late)

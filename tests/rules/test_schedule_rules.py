@@ -1,0 +1,84 @@
+import pytest
+
+from plan_lsp.model import timeline
+from tests.support.marks import expect
+
+
+def test_late_names_the_chain():
+    expect("""
+        plan P
+          start: 2027-01-08
+          due: 2027-01-10
+               ^^^^^^^^^^ late: The plan finishes on Mon 2027-01-11
+        task a
+          owner: ann
+          estimate: 6h
+          status: doing
+        task b
+          owner: ann
+          estimate: 4h
+        milestone m
+          needs: b
+          due: 2027-01-08
+               ^^^^^^^^^^ late: The cause is a (6 h) → b (4 h, once its owner is free) → m.
+    """)
+
+
+def test_an_order_that_keeps_the_date_is_found_and_finished_work_is_never_late():
+    expect("""
+        plan P
+          start: 2027-01-04
+          limit: 2d
+        task a
+          owner: ann
+          estimate: 1d
+          priority: critical
+        task b
+          owner: ann
+          estimate: 1d
+          due: 2027-01-04
+        task old
+          status: done
+          estimate: 1d
+          due: 2026-12-01
+        milestone reached
+          needs: old
+          due: 2026-12-01
+    """)
+
+
+def test_over_limit_names_a_wait_and_a_start():
+    expect("""
+        plan P
+          start: 2027-01-04
+          limit: 2d
+                 ^^ over-limit: takes 17 h, and its limit is 16 h. The cause is a (1 h, wait 1d, not before 2027-01-05).
+        task a
+          start: 2027-01-05
+          estimate: 1h
+          wait: 1d
+    """)
+
+
+def test_over_budget_adds_exactly():
+    text = """
+        requirements
+          budget: 0.30 USD
+        {}
+        task a
+          cost: 0.10 USD
+          status: done
+        task b
+          cost: 0.20 USD
+        task c
+          cost: 5 USD
+          status: {}
+    """
+    expect(text.format("", "dropped"))
+    expect(text.format("          ^^^^^^^^ over-budget: 5.30 USD, and the budget is 0.30 USD. Most goes to c", "todo"))
+
+
+def test_a_plan_without_their_fields_is_never_scheduled(monkeypatch):
+    monkeypatch.setattr(timeline, "work_of", lambda *_: pytest.fail("scheduled"))
+    expect("plan P\n  start: 2027-01-04\ntask a\n  estimate: 1h\n")
+    expect("task a\n  estimate: 1h\n  due: 2001-01-01\n")
