@@ -12,7 +12,7 @@ from plan_lsp.syntax.tree import BlockType
 
 _LABELS = {"owner": "Assignee", "needs": "Depends On", "accept": "Acceptance Criteria"}
 _INLINE = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#$")
-_LINE_START = re.compile(r"^[-+=#]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=\d{3})[.)](?= |$)")
+_LINE_START = re.compile(r"^(?=[-+=#])|^[0-9]+(?=[.)](?:\s|$))")
 _LAID_OUT = re.compile(r"^(?:[ \t]|```|~~~)", re.MULTILINE)
 
 
@@ -68,7 +68,7 @@ def _passage(text: str, is_code: bool = False) -> list[str]:
     if is_code or _LAID_OUT.search(text):
         fence = _backticks(text, 3)
         return [fence, *text.split("\n"), fence]
-    return [_LINE_START.sub(r"\\\g<0>", _inline(line)) for line in text.split("\n")] if text else []
+    return [_LINE_START.sub(r"\g<0>\\", _inline(line)) for line in text.split("\n")] if text else []
 
 
 def _code(text: str) -> str:

@@ -30,7 +30,8 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return _MEANINGFUL.sub(_entity, text) or "#32;"
+    # Formulas alone are looked for after entities are decoded, so an invisible joiner parts their `$$`.
+    return _MEANINGFUL.sub(_entity, text).replace("#36;", "#36;#8288;" if "$$" in text else "#36;") or "#32;"
 
 
 def flowchart_text(plan: Plan) -> str:

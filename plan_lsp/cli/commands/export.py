@@ -58,7 +58,8 @@ def command(file: str, target: str) -> None:
     If a line cannot be read, it is shown on stderr and nothing is printed.
     """
     source = open_source(file)
-    if show_errors(source, _UNREAD):
+    if any(problem.rule in _UNREAD for block in source.plan.blocks for problem in block.tree.problems):
+        show_errors(source, _UNREAD)
         raise Refusal("Nothing was exported, as what is marked above would be missing from it.")
     if target == "json":
         say_json(plan_object(source.plan))

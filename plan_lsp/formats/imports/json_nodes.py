@@ -147,7 +147,7 @@ def read_json(file: File) -> list[Node]:
         try:
             value, end = decoder.raw_decode(file.text, at)
         except json.JSONDecodeError as error:
-            raise file.malformed(error.pos, _cause(error)) from error
+            raise file.malformed(_offset(error), _cause(error)) from error
         except (RecursionError, ValueError) as error:
             raise file.malformed(at, "This JSON is nested too deeply, or holds too long a number.") from error
         nodes.append(Node(value, Stretch(file, at, end)))
@@ -155,6 +155,13 @@ def read_json(file: File) -> list[Node]:
             _refuse_repeated_key(nodes[-1], repeating)
         at = _past(_BLANKS, file.text, end)
     return nodes
+
+
+def _offset(error: json.JSONDecodeError) -> int:
+    """A missing comma, or a line of JSON Lines that was cut short, is noticed only on the next line."""
+    is_late = "delimiter" in error.msg or (error.colno == 1 and error.doc.startswith("{", error.pos))
+    is_marker = error.doc.startswith(_MARKERS, error.pos)
+    return len(error.doc[: error.pos].rstrip()) if is_late and not is_marker else error.pos
 
 
 def _cause(error: json.JSONDecodeError) -> str:

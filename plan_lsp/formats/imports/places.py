@@ -27,6 +27,9 @@ class File:
         line = bisect_right(self._starts, offset) - 1
         return Position(line, offset - self._starts[line])
 
+    def line(self, number: int) -> "Stretch":
+        return Stretch(self, self._starts[number], self._starts[number] + len(self.lines[number].rstrip()))
+
     def malformed(self, offset: int, cause: str) -> BadInput:
         line, column = self.position(offset)
         return BadInput(f"{self.name}:{line + 1}:{column + 1}: {cause}")

@@ -1,0 +1,66 @@
+from tests.exchange.samples import backlog_task, faults, imported, tasks_of, write
+from tests.support.cli import plan
+
+BODY = """
+## Description
+
+<!-- SECTION:DESCRIPTION:BEGIN -->
+Café first.
+<!-- SECTION:DESCRIPTION:END -->
+
+```
+## Acceptance Criteria
+- [ ] #9 Only an example
+```
+
+## Acceptance Criteria
+<!-- AC:BEGIN -->
+- [x] #1 It exits with 0.
+- [ ] #2 It looks nice.
+<!-- AC:END -->
+
+## Notes
+Kept.
+"""
+
+
+def test_a_task_with_its_sections():
+    backlog_task("task-1", "assignee: [@ann, @bo]\nlabels:\n  - no\nextra: {a: 1}\n", BODY, status="In Progress")
+    write("backlog/tasks/README.md", "# Tasks")
+    (found,) = tasks_of("backlog").values()
+    assert (found["owners"], found["status"]) == (["ann", "bo"], "doing")
+    assert (found["x-labels"], found["x-extra"]) == ("no", "{a: 1}")
+    assert found["accept"] == ["It exits with 0.", "It looks nice."]
+    assert found["description"].startswith("Café first.\n") and found["description"].endswith("## Notes\n\nKept.")
+    assert "Only an example" in found["description"]
+    assert imported("backlog/tasks") == imported(".") == imported("backlog")
+
+
+def test_spellings_of_one_id_and_the_other_shelves():
+    backlog_task("BACK-3", "dependencies: [task-24, back-024, DRAFT-3]\n")
+    backlog_task("BACK-3.01", "parent_task_id: task-3\n")
+    backlog_task("BACK-24", shelf="completed", status="Done")
+    backlog_task("DRAFT-3", shelf="drafts", status="Draft")
+    backlog_task("BACK-3", "dependencies: [task-99]\n", shelf="archive/tasks")
+    found = tasks_of("backlog")
+    assert set(found["BACK-3"]["needs"]) == {"BACK-24", "DRAFT-3", "BACK-3.01"}
+    assert (found["BACK-3-archived"]["status"], found["DRAFT-3"]["status"]) == ("dropped", "blocked")
+    assert faults("backlog") == []
+
+
+def test_check_points_into_each_file(repo):
+    first = backlog_task("task-1", "labels: [日本語😀]\nassignee: @ann\ndependencies:\n  - task-2\n  - task-9\n", BODY)
+    second = backlog_task("task-2", "dependencies: [task-1]\n")
+    (repo / first).write_bytes((repo / first).read_bytes().replace(b"\n", b"\r\n"))
+    cycle, missing, (rule, words) = faults("backlog")
+    assert (cycle, missing) == (("dependency-cycle", "task-2"), ("missing-dependency", "task-9"))
+    assert rule == "untestable-criterion" and words in "looks nice"
+    assert f"({second}:5)" in plan("check", "backlog").out
+    assert faults(first) == faults("backlog") and faults(second) == []
+
+
+def test_a_link_out_of_the_backlog_is_not_read(repo):
+    backlog_task("task-1")
+    write("secret.md", "---\nid: task-2\ntitle: Secret\nstatus: Done\n---\n")
+    (repo / "backlog/tasks/task-2 - Link.md").symlink_to(repo / "secret.md")
+    assert list(tasks_of("backlog")) == ["task-1"]

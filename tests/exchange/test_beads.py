@@ -1,0 +1,49 @@
+from tests.exchange.samples import faults, issue, json_lines, tasks_of, write
+
+
+def source(*issues):
+    return write("issues.jsonl", json_lines(*issues))
+
+
+def test_every_field_finds_a_home():
+    more = {"assignee": "Ann Lee", "estimated_minutes": 90, "due_at": "2027-03-31T10:00:00Z", "labels": ["a", "b"]}
+    found = tasks_of(source(issue("bd-1", status="in_progress", priority=0, issue_type="bug", **more)))["bd-1"]
+    assert (found["status"], found["priority"], found["kind"]) == ("doing", "critical", "bug")
+    assert (found["estimate_hours"], found["due"], found["x-labels"]) == (1.5, "2027-03-31", ["a", "b"])
+    assert (found["owners"], found["x-owner"]) == (["Ann-Lee"], "Ann Lee")
+
+
+def test_only_some_links_order_work():
+    path = source(
+        issue("a", {"b": "related", "c": "waits-for", "external:other:thing": "blocks"}),
+        issue("b", {"a": "related", "epic": "parent-child", "gone": "discovered-from"}),
+        issue("c"),
+        issue("epic", {"c": "conditional-blocks"}),
+        {"_type": "memory", "key": "k", "value": "v"},
+    )
+    found = tasks_of(path)
+    assert {id: each["needs"] for id, each in found.items()} == {"c": [], "a": ["c"], "b": ["c"], "epic": ["c", "b"]}
+    assert "related b" in found["a"]["x-link"]
+    assert faults(path) == []
+
+
+def test_a_deleted_issue_holds_nothing_back():
+    path = source(issue("a", {"nowhere": "blocks"}, status="tombstone"), issue("b", {"a": "blocks"}, status="closed"))
+    assert tasks_of(path)["a"]["status"] == "dropped"
+    assert faults(path) == []
+
+
+def test_faults_are_placed_on_their_lines():
+    path = source(issue("a", {"b": "blocks"}), issue("b", {"a": "blocks"}), issue("c", {"zzz": "blocks"}))
+    assert faults(path) == [("dependency-cycle", "b"), ("missing-dependency", "zzz")]
+
+
+def test_names_that_were_apart_stay_apart():
+    found = tasks_of(source(issue("a/b"), issue("a-b"), issue("A-B"), issue("z", {"a/b": "blocks", "a b": "blocks"})))
+    assert (found["a-b-3"]["x-id"], found["z"]["needs"]) == ("a/b", ["a-b-3", "a-b-4"])
+    assert [code for code, _ in faults("issues.jsonl")] == ["missing-dependency"]
+
+
+def test_a_list_and_an_empty_export():
+    assert list(tasks_of(write("list.json", [issue("a"), issue("b")]))) == ["a", "b"]
+    assert tasks_of(source()) == {}

@@ -1,0 +1,32 @@
+import re
+import shlex
+from pathlib import Path
+
+import yaml
+
+from plan_lsp.formats.detect import MARKDOWN_GLOBS
+from tests.exchange.samples import backlog_task, write
+from tests.support.cli import plan
+
+HOOKS = {
+    hook["id"]: hook for hook in yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+}
+
+
+def test_the_check_hook_takes_the_files_that_are_plans():
+    usual = [glob.replace("**/", folder).replace("*", "a") for glob in MARKDOWN_GLOBS for folder in ("", "sub/")]
+    plans = [*usual, "a.plan", ".taskmaster/tasks/tasks.json", ".beads/issues.jsonl"]
+    others = ["README.md", ".vscode/tasks.json", "tasks.md", "a.planet"]
+    assert [path for path in plans + others if re.search(HOOKS["plan-check"]["files"], path)] == plans
+
+
+def test_each_hook_fails_on_a_fault_or_mends_it(repo):
+    def run(id, path):
+        hook = HOOKS[id]
+        assert re.search(hook["files"], path)
+        return plan(*shlex.split(hook["entry"])[1:], *hook.get("args", ()), *[path] * hook.get("pass_filenames", True))
+
+    assert run("plan-check", write("a.plan", "task a\n     needs:   b\n")).status == 1
+    assert run("plan-check-backlog", backlog_task("task-1", "dependencies: [task-2]\n")).status == 1
+    run("plan-fmt", "a.plan")
+    assert (repo / "a.plan").read_text() == "task a\n  needs: b\n"
