@@ -9,7 +9,7 @@ from tests.support.waiting import becomes, eventually
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install Neovim
 
 
-def test_squiggle_hover_and_jump(neovim):
+def test_reading_and_writing(neovim):
     neovim.open(PLAN)
     becomes(neovim.faults, [("missing-dependency", "apj")])
 
@@ -21,9 +21,20 @@ def test_squiggle_hover_and_jump(neovim):
     becomes(neovim.after_cursor, "panel: Show it 🎉")
 
     neovim.go_to("ap$0j")
-    neovim.press("ri")
+    neovim.press("gra", answer="`api`")
     becomes(neovim.text, MENDED)
     becomes(neovim.faults, [])
+
+    neovim.go_to("𠮷设计, $0panel")
+    neovim.press("grn", answer="面板")
+    renamed = MENDED.replace("task panel", "task 面板").replace(", panel", ", 面板")
+    becomes(neovim.text, renamed)
+
+    neovim.command("set completeopt=menuone,noinsert")
+    neovim.press("GA, a<C-x><C-o>")
+    eventually(lambda: neovim.call("pumvisible"))
+    neovim.press("<C-y><Esc>")
+    becomes(neovim.text, renamed.replace(", 面板", ", 面板, api"))
 
 
 def test_split_and_undo(start_neovim, model, monkeypatch):

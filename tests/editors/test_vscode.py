@@ -12,9 +12,10 @@ def test_types_and_lint():
     assert "eslint" in npm_script("lint")
 
 
-def test_squiggle_hover_and_jump(vscode):
+def test_reading_and_writing(vscode):
     vscode.open(PLAN)
     vscode.see(".squiggly-error")
+    vscode.see(".statusbar-item:has(.codicon-checklist)", "0/4")
 
     vscode.go_to("𠮷设计, $0panel")
     vscode.press("Control+k", "Control+i")
@@ -23,6 +24,28 @@ def test_squiggle_hover_and_jump(vscode):
     vscode.press("Escape", "F12")
     vscode.see(".statusbar-item", "Ln 9, Col 6")
 
+    vscode.go_to("ap$0j")
+    vscode.action("`api`")
+    becomes(vscode.text, MENDED)
+
+    vscode.go_to("𠮷设计, $0panel")
+    vscode.press("F2")
+    vscode.see(".rename-box input").fill("面板")
+    vscode.press("Enter")
+    renamed = MENDED.replace("task panel", "task 面板").replace(", panel", ", 面板")
+    becomes(vscode.text, renamed)
+
+    vscode.go_to(", 面板$0")
+    vscode.page.keyboard.insert_text(", a")
+    vscode.press("Control+Space")
+    vscode.see(".suggest-widget .monaco-list-row.focused", "Serve the 状态")
+    vscode.press("Tab")
+    becomes(vscode.text, renamed.replace(", 面板", ", 面板, api"))
+
+
+def test_indenting_and_commenting(vscode):
+    vscode.open(PLAN)
+    vscode.see(".squiggly-error")
     vscode.press("Control+End")
     vscode.page.keyboard.type("task last: End\nestimate: 1h")
     vscode.press("Control+/")

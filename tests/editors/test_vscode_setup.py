@@ -71,6 +71,8 @@ def test_a_wrong_server_path_is_named(start_vscode):
     vscode.open(PLAN)
     vscode.see(".notification-toast", 'absolute path of plan-lsp, and "bin/plan-lsp" is not')
     vscode.see(".statusbar-item:has(.codicon-warning)", "Plan")
+    vscode.command("Plan: Show Output")
+    vscode.see(".output-view", "bin/plan-lsp")
 
 
 def test_a_stored_key_reaches_the_server_until_it_is_forgotten(start_vscode):
@@ -97,8 +99,9 @@ def test_only_a_plan_starts_the_server(start_vscode):
     (vscode.root / "roadmap").mkdir()
     (vscode.root / "roadmap/q3.md").write_text("- [ ] T001 Start (depends on T009)\n- [ ] T002 End\n")
     vscode.open("- [ ] T001 Start (depends on T009)\n- [ ] T002 End\n", "README.md")
-    vscode.command("Plan: Show Output")  # so the extension is active
-    vscode.see(".output-view")
+    vscode.command("Plan: Store a Model Key…")
+    vscode.see(".quick-input-title", "The variable")  # so the extension is active
+    vscode.press("Escape")
     assert not servers()
 
     vscode.see(".explorer-item", "roadmap").click()
