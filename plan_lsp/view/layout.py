@@ -1,0 +1,121 @@
+"""Where Graphviz puts cards and how it routes the edges between them."""
+
+import json
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from math import ceil, sqrt
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Direction = Literal["LR", "TB"]
+Point = tuple[float, float]
+Pair = tuple[str, str]  # the keys of what is needed and of what needs it
+
+PHASE_MARGIN = 36  # between a phase's cards and its neighbours' frames
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Slot(NamedTuple):
+    key: str
+    width: float
+    height: float
+    phase: str | None
+
+
+class Structure(NamedTuple):
+    """All that a layout depends on. Typing a title leaves it as it is."""
+
+    direction: Direction
+    slots: tuple[Slot, ...]
+    edges: tuple[Pair, ...]
+    hidden_edges: tuple[Pair, ...] = ()  # they order cards, and are not drawn
+
+    def covers(self, other: "Structure") -> bool:
+        """Whether a layout of this has a place for all of the other."""
+        return (
+            self.direction == other.direction
+            and set(other.slots) <= set(self.slots)
+            and set(other.edges) <= set(self.edges)
+        )
+
+
+class Layout(NamedTuple):
+    structure: Structure
+    boxes: Mapping[str, Box]
+    routes: Mapping[Pair, list[Point]]  # each a start, then three points for each cubic curve
+
+
+class Graphviz:
+    """Keeps one process warm. One layout at a time; `close` may come from another thread."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[str] | None = None
+
+    def start(self) -> "subprocess.Popen[str]":
+        if self._process is None:
+            # -P keeps the script's folder, and so any module of the same name as a library, off the path.
+            command = [sys.executable, "-P", str(Path(__file__).with_name("dot_process.py"))]
+            pipe = subprocess.PIPE
+            self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
+        return self._process
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with suppress(OSError), process:
+                process.kill()
+
+    def lay_out(self, structure: Structure, seconds: float) -> Layout | None:
+        """Blocks. None if it takes too long, or if Graphviz fails."""
+        number = {slot.key: n for n, slot in enumerate(structure.slots)}
+        phases = _by_phase(structure)
+        spacers = [*structure.hidden_edges, *_spacers(structure)]
+        job = {
+            "seconds": seconds,
+            "direction": structure.direction,
+            "margin": PHASE_MARGIN,
+            "sizes": [(slot.width, slot.height) for slot in structure.slots],
+            "groups": [[number[key] for key in keys] for phase, keys in phases.items() if phase],
+            "edges": [(number[tail], number[head]) for tail, head in structure.edges],
+            "spacers": [(number[tail], number[head]) for tail, head in spacers],
+        }
+        process = self.start()
+        assert process.stdin and process.stdout
+        try:
+            print(json.dumps(job), file=process.stdin, flush=True)
+            answer = json.loads(process.stdout.readline())
+        except (OSError, ValueError):
+            self.close()
+            return None
+        boxes = {
+            slot.key: Box(round(x - slot.width / 2, 1), round(y - slot.height / 2, 1), slot.width, slot.height)
+            for slot, (x, y) in zip(structure.slots, answer["centres"], strict=True)
+        }
+        return Layout(structure, boxes, dict(zip(structure.edges, answer["routes"], strict=True)))
+
+
+def _by_phase(structure: Structure) -> dict[str | None, list[str]]:
+    phases = defaultdict(list)
+    for slot in structure.slots:
+        phases[slot.phase].append(slot.key)
+    return phases
+
+
+def _spacers(structure: Structure) -> list[Pair]:
+    """Unseen edges that fold cards with no edge into a grid. Graphviz would stand them in one long row."""
+    joined = {key for edge in structure.edges for key in edge}
+    spacers: list[Pair] = []
+    for keys in _by_phase(structure).values():
+        loose = [key for key in keys if key not in joined]
+        row = max(4, ceil(sqrt(len(loose) * 3))) if structure.direction == "LR" else max(3, ceil(sqrt(len(loose) / 2)))
+        spacers += zip(loose, loose[row:], strict=False)
+    return spacers

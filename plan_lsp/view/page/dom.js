@@ -1,0 +1,63 @@
+// Small helpers for elements. A plan's text only ever enters the page as text.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ */
+export function the(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) {
+    throw new Error(`The page has no ${type.name} #${id}.`);
+  }
+  return found;
+}
+
+/** @param {string} id */
+export const html = (id) => the(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElement> & {rows?: number, autocomplete?: string}} properties
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, properties, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  element.append(...children);
+  return element;
+}
+
+/** @type {WeakMap<Element, string>} */
+const shown = new WeakMap();
+
+/**
+ * Rebuilds an element's children only if `data` has changed, so that focus and open menus survive a frame.
+ * @param {Element} parent
+ * @param {unknown} data
+ * @param {() => Node[]} build
+ */
+export function fill(parent, data, build) {
+  const stamp = JSON.stringify(data);
+  if (shown.get(parent) !== stamp) {
+    shown.set(parent, stamp);
+    parent.replaceChildren(...build());
+  }
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {string} prompt the first option, whose value is empty
+ * @param {[value: string, label: string][]} options
+ */
+export function offer(select, prompt, options) {
+  const chosen = select.value;
+  fill(select, options, () => [new Option(prompt, ""), ...options.map(([value, label]) => new Option(label, value))]);
+  select.value = options.some(([value]) => value === chosen) ? chosen : "";
+}
+
+/** @param {import("./protocol.js").Problem} problem */
+export function problemLine({ severity, line, message }) {
+  return make("p", { className: `problem ${severity}` }, make("b", {}, `Line ${line}, ${severity}: `), message);
+}
