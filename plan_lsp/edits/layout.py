@@ -11,15 +11,21 @@ from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
 GROUP_TYPES = frozenset({BlockType.OWNER, BlockType.KIND})  # written as a list, with no blank lines between
 
 
-def extent(plan: Plan, block: Block) -> range:
-    """Its lines, with the comments directly above it, and those directly below that touch no other block."""
-    first, stop = block.line, block.line + block.tree.size
+def own_lines(plan: Plan, block: Block) -> range:
+    """Its lines, with the comments that stand directly above it."""
+    first = block.line
     while first and plan.lines[first - 1].removeprefix(BOM).startswith("#"):
         first -= 1
-    below = stop
+    return range(first, block.line + block.tree.size)
+
+
+def extent(plan: Plan, block: Block) -> range:
+    """With the comments directly below that touch no other block. They move with it, but are not deleted with it."""
+    lines = own_lines(plan, block)
+    below = lines.stop
     while below < len(plan.lines) and plan.lines[below].startswith("#"):
         below += 1
-    return range(first, below if is_blank(plan, below) else stop)
+    return range(lines.start, below) if is_blank(plan, below) else lines
 
 
 def indent_in(plan: Plan, block: Block | None) -> str:
@@ -113,7 +119,7 @@ def comments(plan: Plan, block: Block) -> list[str]:
         taken |= {line: len(plan.lines[line]) for line in range(span.line, span.end_line)}
         taken[span.end_line] = max(taken.get(span.end_line, 0), span.end_column)
     found = []
-    for n in extent(plan, block):
+    for n in own_lines(plan, block):
         line = plan.lines[n]
         at = line.find("#", 0 if line.startswith("#") else taken.get(n, 0))
         if at >= 0:

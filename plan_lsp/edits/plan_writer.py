@@ -12,6 +12,7 @@ from plan_lsp.edits.layout import (
     is_blank,
     line_count,
     lines_of,
+    own_lines,
     replace_all,
     replace_lines,
 )
@@ -83,7 +84,7 @@ class PlanWriter:
 
     def remove(self, block: Block) -> list[Edit]:
         plan = self._plan
-        lines = extent(plan, block)
+        lines = own_lines(plan, block)
         first, stop = lines.start, lines.stop
         # Take one side's blank lines too, so that the gap that is left is no wider than before.
         if is_blank(plan, first - 1):

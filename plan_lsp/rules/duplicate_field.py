@@ -32,7 +32,7 @@ def fixes(context: Context, finding: Finding) -> Iterator[Action]:
     if field is None:
         return
     given = list(dict.fromkeys(block.texts(field.key)))
-    unread = any(problem.key == field.key for problem in block.tree.problems)
+    unread = any(problem.rule != "duplicate-field" for problem in block.tree.problems)
     origins = {each.origin and each.origin.text for each in block.fields(field.key)}
     for text in given:
         action = setting(f"Keep only `{field.key}: {shortened(text)}`", plan, block, field.key, [text])

@@ -66,9 +66,8 @@ def fixes(context: Context, finding: Finding) -> Iterator[Action]:
     if not block.attempts("takes"):
         earlier = [name for need in block.needs for name in need.texts("gives")]
         yield from choices(plan, block, "takes", earlier or sorted(plan.graph.inputs))
-    if not block.attempts("gives") and not plan.graph.outputs.is_taken(
-        name := f"{block.id or slug(block.title)}-result"
-    ):
+    name = f"{block.id or slug(block.title)}-result"
+    if not block.attempts("gives") and not plan.graph.outputs.is_taken(name):
         yield adding(plan, block, "gives", name)
     if not block.attempts("kind"):
         yield from choices(plan, block, "kind", nearby_values(plan, block, "kind") or ["work"])

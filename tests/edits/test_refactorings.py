@@ -142,9 +142,9 @@ def refactored(text, rng):
     for span in (Span.at(block.line), Span(block.line, 0, max(block.line, other.line), 1)):
         for offer in offers(context, found, span, [Kind.REFACTORING]):
             try:
-                yield block, offer.action.title, apply_edits(text, edits_of(context, found, offer))
+                yield offer.action.title, apply_edits(text, edits_of(context, found, offer))
             except Refusal as refusal:
-                yield block, offer.action.title, refusal
+                yield offer.action.title, refusal
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -153,7 +153,7 @@ def test_no_refactoring_adds_an_error_or_loses_text_or_an_ordering(seed):
     for _ in range(15):
         text = sound_plan(rng)
         before = orderings(Plan(text))
-        for block, title, result in refactored(text, rng):
+        for title, result in refactored(text, rng):
             if isinstance(result, Refusal):
                 assert "come between" in str(result) or title == "Set status: dropped", (title, text)
                 continue
@@ -162,7 +162,8 @@ def test_no_refactoring_adds_an_error_or_loses_text_or_an_ordering(seed):
             lost = set(re.findall(r"w\d+w", text)) - set(re.findall(r"w\d+w", result))
             kept = before
             if title.startswith("Delete"):
-                lines = text.split("\n")[max(0, block.line - 2) : block.line + block.tree.size + 1]
+                block = Plan(text).find(title.split()[1])
+                lines = text.split("\n")[max(0, block.line - 2) : block.line + block.tree.size]
                 lost -= set(re.findall(r"w\d+w", "".join(lines)))
                 kept = {pair for pair in before if block.id[1:] not in pair}
             assert not lost, (title, text)
@@ -173,7 +174,7 @@ def test_no_refactoring_adds_an_error_or_loses_text_or_an_ordering(seed):
 
 def test_in_a_faulty_plan_a_refactoring_works_or_is_refused():
     rng = random.Random(0)
-    results = [result for _ in range(60) for *_, result in refactored("task a\n" + random_plan(rng, 25), rng)]
+    results = [result for _ in range(60) for _, result in refactored("task a\n" + random_plan(rng, 25), rng)]
     assert sum(isinstance(result, str) for result in results) > len(results) / 2
 
 

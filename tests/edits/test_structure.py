@@ -86,7 +86,7 @@ def test_disconnecting_removes_both_kinds_of_edge():
 
 
 def test_deleting_hands_on_needs_and_inputs():
-    assert after(CHAIN, tasks.delete, "b") == "task a\n\ntask c\n  needs: a # why\n"
+    assert after(CHAIN, tasks.delete, "b") == "task a\n\n# more on b\n\ntask c\n  needs: a # why\n"
     assert after(CHAIN, tasks.delete, "a") == "# about b\ntask b\n# more on b\n\ntask c\n  needs: b # why\n"
     flow = "task a\n  gives: x\ntask b\n  takes: x\n  gives: y\ntask c\n  takes: y\ntask d\n  needs: b\n"
     assert after(flow, tasks.delete, "b") == "task a\n  gives: x\ntask c\n  takes: x\ntask d\n  needs: a\n"

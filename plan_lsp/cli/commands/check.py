@@ -3,7 +3,7 @@
 import click
 
 from plan_lsp.cli.output import complain, format_option, printable
-from plan_lsp.cli.reports import REPORTERS, Report
+from plan_lsp.cli.reports import REPORTERS, reports_of
 from plan_lsp.cli.sources import Sources
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.settings import Severity
@@ -29,7 +29,7 @@ def command(paths: tuple[str, ...], strict: bool, fix: bool, form: str) -> None:
         raise BadInput("Standard input cannot be written to. Name a file.")
     sources = Sources(paths)
     reports = [
-        Report(source.name, source.plan.lines, _fixed(source) if fix else source.diagnostics()) for source in sources
+        each for source in sources for each in reports_of(source, _fixed(source) if fix else source.diagnostics())
     ]
     if reports or form != "text" or not sources.failures:
         REPORTERS[form](reports)

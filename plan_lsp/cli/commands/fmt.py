@@ -4,6 +4,7 @@ import click
 
 from plan_lsp.cli.diffs import unified
 from plan_lsp.cli.output import complain, say
+from plan_lsp.cli.printing import print_document
 from plan_lsp.cli.sources import Sources
 from plan_lsp.edits.formatting import can_format, format_edits
 from plan_lsp.errors import BadInput, Refusal
@@ -33,7 +34,7 @@ def command(paths: tuple[str, ...], check: bool, diff: bool) -> None:
             if edits:
                 say(unified(source.name, source.plan.lines, edits).removesuffix("\n") if diff else source.name)
         elif source.path is None:
-            click.echo((BOM * source.saved.has_bom + text).encode(), nl=False)
+            print_document(BOM * source.saved.has_bom + text)
         elif edits:
             source.plan.set_text(text)
             try:
