@@ -96,6 +96,20 @@ def test_highlighting(neovim):
         assert neovim.session.eval("synIDattr(synID(line('.'), col('.'), 1), 'name')") == group, text
 
 
+def test_marks_and_lenses(neovim):
+    neovim.open(PLAN)
+    neovim.go_to("𠮷设计:")
+    marks = "return vim.tbl_map(function(mark) return mark.opts.hl_group end, vim.inspect_pos().semantic_tokens)"
+    eventually(lambda: "@lsp.mod.ready.plan" in neovim.lua(marks))
+    assert neovim.session.api.get_hl(0, {"name": "@lsp.mod.ready.plan"})["italic"]
+
+    neovim.lua("""
+        local client = require("plan_lsp.client").current()
+        local params = { textDocument = vim.lsp.util.make_text_document_params() }
+        client:exec_cmd(client:request_sync("textDocument/codeLens", params, 60000).result[1].command)""")
+    assert [entry["text"] for entry in neovim.call("getqflist")] == ["task panel: Show it 🎉", "task ship: Release"]
+
+
 def test_markdown_is_served_only_at_known_paths(start_neovim):
     neovim = start_neovim(markdownGlobs=["roadmap/*.md"])
     neovim.open("# Read me\n", "README.md", attached=False)

@@ -43,9 +43,14 @@ def test_reading_and_writing(vscode):
     becomes(vscode.text, renamed.replace(", 面板", ", 面板, api"))
 
 
-def test_indenting_and_commenting(vscode):
+def test_marks_lenses_indenting_and_commenting(vscode):
     vscode.open(PLAN)
-    vscode.see(".squiggly-error")
+    vscode.see(".view-line .mtki", "𠮷设计")  # in italics, as it is ready
+    vscode.see(".codelens-decoration a").click()
+    vscode.see(".peekview-widget .ref-tree", "panel")
+    vscode.press("Escape")
+    vscode.page.locator(".peekview-widget").wait_for(state="hidden")
+
     vscode.press("Control+End")
     vscode.page.keyboard.type("task last: End\nestimate: 1h")
     vscode.press("Control+/")

@@ -38,4 +38,8 @@ highlight default link planChoice Constant
 highlight default link planAmount Number
 highlight default link planLiteral String
 
+highlight default @lsp.mod.done.plan gui=strikethrough cterm=strikethrough
+highlight default @lsp.mod.ready.plan gui=italic cterm=italic
+highlight default @lsp.mod.critical.plan gui=bold cterm=bold
+
 let b:current_syntax = 'plan'
