@@ -30,7 +30,7 @@ def gantt(times: Timeline, blocks: Sequence[Block], width: int) -> Iterator[str]
     columns = max(width - _width(table(head)) - 1, _NARROWEST_CHART)
     hours = max(times.finish[block] for block in blocks)
     yield click.style(table(head) + "0" + in_hours(hours).rjust(columns - 1), bold=True)
-    used = set()
+    used: set[str] = set()
     for block, row in zip(blocks, rows, strict=True):
         bar = _bar(times, block, columns / (hours or 1), columns)
         used.update(bar)

@@ -105,4 +105,4 @@ class Schedule:
 def schedule(plan: Plan) -> Schedule | None:
     """None when the plan has a cycle."""
     work = work_of(plan, first_day_of(plan))
-    return work and Schedule(work)
+    return Schedule(work) if work else None

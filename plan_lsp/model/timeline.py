@@ -105,7 +105,7 @@ def timeline(plan: Plan, today: date | None = None, whole: bool = False, start: 
     kept = _kept(plan)
     if (first_day, whole) not in kept:
         work = work_of(plan, first_day, whole)
-        kept[first_day, whole] = work and Timeline(plan, work)
+        kept[first_day, whole] = Timeline(plan, work) if work else None
     return kept[first_day, whole]
 
 

@@ -78,7 +78,7 @@ def excesses(seeds, sizes):
 
 
 def test_within_three_per_cent_of_the_optimum():
-    assert 0 <= mean(excesses(range(25), (6, 10))) <= 0.03
+    assert 0 <= mean(excesses(range(40), (8, 12))) <= 0.03
 
 
 def test_large_plans_are_feasible():

@@ -47,7 +47,8 @@ def command(file: str, start: datetime | None, everything: bool, form: str) -> N
 class _Report:
     def __init__(self, plan: Plan, times: Timeline, everything: bool) -> None:
         self._plan, self._times = plan, times
-        self._most_rows, self._most_items = (None, None) if everything else (_MOST_ROWS, _MOST_ITEMS)
+        self._most_rows = None if everything else _MOST_ROWS
+        self._most_items = None if everything else _MOST_ITEMS
 
     def show(self) -> None:
         times = self._times

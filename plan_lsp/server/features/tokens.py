@@ -24,7 +24,7 @@ def register(server: PlanServer) -> None:
     def encoded(document: Document, blocks: Sequence[Block]) -> str:
         kept, marked = tokens(document), marks(document.plan)
         ids = document.plan.graph.ids
-        by_id = {name.text: bits for b, bits in marked.items() if (name := b.tree.id) and ids.get(name.text) is b}
+        by_id = {id: bits for block, bits in marked.items() if (id := block.id) and ids.get(id) is block}
         data, previous = [], 0
         for block in blocks:
             for below, middle, name in kept[block]:
