@@ -12,8 +12,8 @@ from plan_lsp.project.source import Source
 from plan_lsp.rules.checker import Checker, Diagnostic
 from plan_lsp.rules.worsening import added
 from plan_lsp.runner.ready import ready
-from plan_lsp.syntax.schema import LISTS
-from plan_lsp.syntax.tree import Problem
+from plan_lsp.syntax.schema import LISTS, is_own
+from plan_lsp.syntax.tree import BlockType, Problem
 from plan_lsp.syntax.values import parse_duration, parse_list
 from plan_lsp.wording import counted, shortened
 
@@ -55,18 +55,28 @@ def set_fields(source: Source, block: Block, fields: Mapping[str, Sequence[str]]
             writer = writer_for(source.plan)
             write = writer.set_title if key == "title" else writer.set_description
             source.plan.apply(write(block, "\n".join(values)))
-        elif key == "estimate" and (vague := [each for each in values if parse_duration(each.strip()) is None]):
-            raise Refusal(f"`{shortened(vague[0])}` is not a duration. Write one such as `45m`, `3h` or `2-4h`.")
         else:
             source.set_field(block, key, values)
     if "status" in fields and "claimed-by" not in fields and block.status == "todo" and block.value("claimed-by"):
         source.set_field(block, "claimed-by", [])  # it is free again
 
 
-def values_in(block: Block, key: str, text: str) -> list[str]:
-    """What `key: text` would hold in this block: the items of a list, else the one value."""
-    if key == "title" or (known := known_key(block.type, key)).shape not in LISTS:
-        return [text] if text.strip() else []
+def key_for(written: str) -> str:
+    return written if is_own(written) else written.lower().replace("_", "-")
+
+
+def checked(key: str, values: list[str]) -> list[str]:
+    """A file may hold a vague estimate, with a warning, but none is written on request."""
+    for value in values if key == "estimate" else ():
+        if parse_duration(value.strip()) is None:
+            raise Refusal(f"`{shortened(value)}` is not a duration. Write one such as `45m`, `3h` or `2-4h`.")
+    return values
+
+
+def values_in(block: BlockType, key: str, text: str) -> list[str]:
+    """What `key: text` would hold in such a block: the items of a list, else the one value."""
+    if key == "title" or (known := known_key(block, key)).shape not in LISTS:
+        return checked(key, [text] if text.strip() else [])
     values = []
     for line in filter(None, map(str.strip, text.splitlines())):
         for item in parse_list(key, known, line, 0, 0):

@@ -10,8 +10,7 @@ from plan_lsp.errors import BadInput
 from plan_lsp.formats.json_export import task_object
 from plan_lsp.model.block import Block
 from plan_lsp.project.locking import changing
-from plan_lsp.runner.changes import guarded, set_fields, values_in
-from plan_lsp.syntax.schema import is_own
+from plan_lsp.runner.changes import guarded, key_for, set_fields, values_in
 from plan_lsp.wording import shortened
 
 
@@ -39,12 +38,11 @@ def _fields(block: Block, pairs: Sequence[str]) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {}
     for pair in pairs:
         written, equals, text = pair.partition("=")
-        key = written.removesuffix("+").strip()
+        key = key_for(written.removesuffix("+").strip())
         if not equals or not key:
             raise BadInput(f"`{shortened(pair)}` is not KEY=VALUE, as in status=done.")
-        key = key if is_own(key) else key.lower().replace("_", "-")
         kept = _present(block, key) if written.endswith("+") else []
-        fields.setdefault(key, kept).extend(values_in(block, key, text))
+        fields.setdefault(key, kept).extend(values_in(block.type, key, text))
     return fields
 
 

@@ -1,0 +1,51 @@
+"""Who does a task: a command of the user's choice, or the user's model."""
+
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from plan_lsp.errors import BadInput, Refusal
+from plan_lsp.model.block import Block
+from plan_lsp.planner import prompts
+from plan_lsp.planner.client import Model
+from plan_lsp.planner.repository import Repository
+from plan_lsp.project.user_config import UserConfig
+from plan_lsp.runner.shell import Ending, Shell
+
+MODEL = "@model"
+_MOST_FILES = 12
+_TEXT_ONLY = "You cannot run commands or change files. Reply with the result of this task and nothing else."
+
+
+@dataclass(frozen=True, slots=True)
+class Executors:
+    commands: Mapping[str, str]  # by owner, kind or `*`
+    config: UserConfig
+
+    def of(self, task: Block) -> str | None:
+        names = (*task.owners, task.text("kind"), "*")
+        return next((self.commands[name] for name in names if name in self.commands), None)
+
+    def require_model(self) -> None:
+        Model(self.config)
+
+    def ask_model(self, shell: Shell, handoff: str, root: Path, context: list[str]) -> Ending:
+        """It cannot open files, so those to read come with the hand-off."""
+        repository = Repository(root)
+        files = islice((file for entry in context for file in repository.texts(entry)), _MOST_FILES)
+        prompt = prompts.joined(handoff, *(prompts.section(*file, prompts.FILES) for file in files), _TEXT_ONLY)
+        try:
+            model = Model(self.config)
+            with ThreadPoolExecutor(1) as pool:
+                reply = pool.submit(model.ask, prompt)
+                try:
+                    while not wait([reply], 0.05).done:
+                        if shell.is_late():
+                            return Ending("timed out")
+                finally:
+                    model.cancel()
+                return Ending("", reply.result())
+        except (BadInput, Refusal) as error:
+            return Ending("failed", err=str(error))
