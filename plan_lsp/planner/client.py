@@ -114,10 +114,15 @@ class Model:
 
 def without_keys(text: str) -> str:
     """A provider's error can echo the key."""
+    return _SECRET_TEXT.sub("[key]", without_own_keys(text))
+
+
+def without_own_keys(text: str) -> str:
+    """Less the values of the environment's secrets."""
     for name, value in os.environ.items():
         if len(value) >= 8 and _SECRET_NAME.search(name):
             text = text.replace(value, "[key]")
-    return _SECRET_TEXT.sub("[key]", text)
+    return text
 
 
 def _less_thinking(text: str) -> str:

@@ -122,9 +122,7 @@ def client_span(document: Document, block: Block, span: Span) -> Span:
 def json_range(line: int, span: Span) -> str:
     """From what `client_span` gave for the block that now starts on this line."""
     top, left, end, right = span
-    return (
-        f'{{"start":{{"line":{line + top},"character":{left}}},"end":{{"line":{line + end},"character":{right}}}}}'
-    )
+    return f'{{"start":{{"line":{line + top},"character":{left}}},"end":{{"line":{line + end},"character":{right}}}}}'
 
 
 def json_list(items: Iterable[str]) -> str:

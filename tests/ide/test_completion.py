@@ -76,7 +76,11 @@ def test_what_is_offered(text, expected):
         ("task a\n  es$0tmate: 3h", "estimate", "task a\n  estimate: 3h"),
         ("task api\ntask b\n  needs:$0", "api", "task api\ntask b\n  needs: api"),
         ("task api\ntask b\n  needs: a$0xx, c", "api", "task api\ntask b\n  needs: api, c"),
-        ("task Paint walls\ntask b\n  needs: $0", "paint-walls", "task paint-walls: Paint walls\ntask b\n  needs: paint-walls"),
+        (
+            "task Paint walls\ntask b\n  needs: $0",
+            "paint-walls",
+            "task paint-walls: Paint walls\ntask b\n  needs: paint-walls",
+        ),
         ("ta$0 a: Title", "task", "task a: Title"),
         ("ta$0", "task", "task ${1:id}: ${2:What to do}"),
     ],

@@ -79,7 +79,7 @@ def test_a_broken_graph_is_not_delivered(model, example, tasks, why):
 def test_faults_are_sent_back_for_repair(model, example):
     model.says("Hello", {"parts": [{"title": "A", "accept": "It looks nice."}, {"title": "B"}]}, TWO_PARTS)
     assert plan("split", example, "api", "--write").status == 0
-    assert '- In "A": "nice"' in model.prompt
+    assert '- In "A": "looks nice"' in model.prompt
     assert "task wire-route" in example.read_text()
 
 
