@@ -1,8 +1,6 @@
 """How the finish varies when each ranged duration falls anywhere in its range. The same plan gives the same figures."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from heapq import heappush, heapreplace
+from heapq import heappop, heappush
 from itertools import repeat
 from math import ceil
 from operator import add
@@ -13,8 +11,8 @@ from plan_lsp.model.block import Block
 from plan_lsp.model.timeline import Timeline
 from plan_lsp.syntax.tree import Duration
 
-_DRAWS = 1_000_000  # in all; a long plan needs fewer trials, as its errors average out
-_FEWEST_TRIALS, _MOST_TRIALS = 100, 2000
+_DRAWS = 640_000  # in all; a long plan needs fewer trials, as its errors average out
+_FEWEST_TRIALS, _MOST_TRIALS = 64, 2000
 
 
 class Forecast(NamedTuple):
@@ -26,7 +24,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(times: Timeline) -> Forecast | None:
-    """Owners keep the order of the timeline. None when no duration that is left is a range."""
+    """Owners take up tasks in the order of the timeline. None when no duration that is left is a range."""
     work = times.work
     efforts = {block: span for block in work.effort if (span := block.duration("estimate"))}
     waits = {block: span for block in work.wait if (span := block.duration("wait"))}
@@ -36,19 +34,23 @@ def forecast(times: Timeline) -> Forecast | None:
     rng = Random(0)
     # A stable sort of an order that respects the edges: a need that takes no time still comes first.
     blocks = sorted(work.order.blocks, key=times.start.__getitem__)
-    follows = _turns(times, blocks)
+    hands = {name: _Hands(capacity, trials) for name, capacity in times.capacity.items()}
     # Each list holds one figure for every trial, so the loops over trials run in C.
     zero = [0.0] * trials
-    end: dict[Block, list[float]] = dict.fromkeys(work.done, zero)
-    finish = end.copy()
+    finish: dict[Block, list[float]] = dict.fromkeys(work.done, zero)
     for block in blocks:
         if block in work.done:
             continue
-        bounds = [finish[need] for need in work.order.needs[block]] + [end[other] for other in follows.get(block, ())]
+        owners = [hands[name] for name in times.owners.get(block, ())]
+        bounds = [finish[need] for need in work.order.needs[block]]
+        bounds += [free for owner in owners if (free := owner.free_one())]
         if block in work.release:
             bounds.append([work.release[block]] * trials)
         at = _latest(bounds) if bounds else zero
-        end[block] = at = list(map(add, at, _draws(efforts[block], trials, rng))) if block in efforts else at
+        if block in efforts:
+            at = list(map(add, at, _draws(efforts[block], trials, rng)))
+        for owner in owners:
+            owner.take(at)
         finish[block] = list(map(work.calendar.after, at, _draws(waits[block], trials, rng))) if block in waits else at
     finishes = sorted(_latest(list(finish.values())))
     return Forecast(finishes[ceil(trials * 0.5) - 1], finishes[ceil(trials * 0.9) - 1], trials)
@@ -63,15 +65,22 @@ def _draws(span: Duration, trials: int, rng: Random) -> list[float]:
     return [low + width * random() for _ in repeat(None, trials)] if width else [low] * trials
 
 
-def _turns(times: Timeline, by_start: list[Block]) -> Mapping[Block, list[Block]]:
-    """For each task, those that its owners must put down before they can take it up."""
-    in_hand: defaultdict[str, list[tuple[float, int, Block]]] = defaultdict(list)
-    follows: defaultdict[Block, list[Block]] = defaultdict(list)
-    for block in by_start:
-        for name in times.owners.get(block, ()):
-            entry = (times.end[block], block.line, block)
-            if len(in_hand[name]) < times.capacity[name]:
-                heappush(in_hand[name], entry)
-            else:
-                follows[block].append(heapreplace(in_hand[name], entry)[2])
-    return follows
+class _Hands:
+    """When each task that an owner has in hand ends, in every trial."""
+
+    def __init__(self, capacity: int, trials: int) -> None:
+        self._spare = self._capacity = capacity
+        self._last: list[float] = []
+        self._heaps: list[list[float]] = [[] for _ in range(trials)] if capacity > 1 else []
+
+    def free_one(self) -> list[float] | None:
+        """When there is room for one more task. None if there is already."""
+        if self._spare:
+            self._spare -= 1
+            return None
+        return list(map(heappop, self._heaps)) if self._capacity > 1 else self._last
+
+    def take(self, ends: list[float]) -> None:
+        self._last = ends
+        for heap, end in zip(self._heaps, ends, strict=False):
+            heappush(heap, end)

@@ -80,6 +80,9 @@ def test_the_forecast():
     assert both["p50_hours"] == pytest.approx(10 + 10 * 0.5**0.5, abs=0.3)
     in_turn = schedule(tasks("a 10-20h owner=x", "b 10-20h owner=x"))["forecast"]
     assert in_turn["p50_hours"] == pytest.approx(30, abs=0.4)
+    # Whichever pair of hands is free takes the next task, so the team ends close to the mean.
+    team = schedule("owner x\n  capacity: 10\n" + tasks(*(f"t{n} 0-2h owner=x" for n in range(300))))["forecast"]
+    assert team["p50_hours"] == pytest.approx(30.7, abs=0.5)
 
 
 @pytest.mark.parametrize("start", ["0001-01-01", "9999-12-31"])
