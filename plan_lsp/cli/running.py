@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import click
-
-from plan_lsp.cli.excerpt import drawn
+from plan_lsp.cli.faults import show
 from plan_lsp.cli.output import complain, say, say_json
 from plan_lsp.cli.run_console import RunConsole
 from plan_lsp.errors import BadInput, Refusal
@@ -33,7 +31,7 @@ def run_plan(
         raise BadInput("A run records its progress in the plan. Name a file.")
     source, console, config = open_source(file), RunConsole(file), user_config(**model)
     if errors := errors_among(source.diagnostics()):
-        click.echo("\n".join(drawn(file, source.plan.lines, error) for error in errors), err=True)
+        show(source, errors)
         raise Refusal(f"A plan with errors does not run, and {file} has {counted(len(errors), 'error')}.")
     shared = Shared(Ledger(file), source.root, Executors({**config.executors, **given}, config), console.note)
     _warn_of_unused(source, given)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from plan_lsp.cli.excerpt import drawn
+from plan_lsp.cli.faults import show
 from plan_lsp.cli.output import format_option, say_json
 from plan_lsp.errors import BadInput
 from plan_lsp.formats.json_export import task_object
@@ -28,8 +28,7 @@ def command(file: str, ref: str, pairs: tuple[str, ...], form: str) -> None:
     with changing(file) as source, guarded(source) as warnings:
         block = source.plan.find(ref)
         set_fields(source, block, _fields(block, pairs))
-    for warning in warnings:
-        click.echo(drawn(source.name, source.plan.lines, warning), err=True)
+    show(source, warnings)
     if form == "json":
         say_json(task_object(source.plan, block))
 
