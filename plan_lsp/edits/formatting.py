@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from plan_lsp.edits.layout import GROUP_TYPES, extent, is_blank, line_count, rewritten
+from plan_lsp.edits.layout import GROUP_TYPES, extent, is_blank, is_plan_text, line_count, rewritten
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.blocks import parse_block
@@ -17,12 +17,8 @@ from plan_lsp.text import Edit, Span, bare, indent_of, newline_of
 INDENT = "  "
 
 
-def can_format(plan: Plan) -> bool:
-    return plan.reader.name == "plan"
-
-
 def format_edits(plan: Plan) -> list[Edit]:
-    if not can_format(plan):
+    if not is_plan_text(plan):
         return []
     end = line_count(plan)
     laid: dict[int, str] = {}

@@ -11,6 +11,11 @@ from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
 GROUP_TYPES = frozenset({BlockType.OWNER, BlockType.KIND})  # written as a list, with no blank lines between
 
 
+def is_plan_text(plan: Plan) -> bool:
+    """Only then may a change be made by lines rather than through the writer."""
+    return plan.reader.name == "plan"
+
+
 def own_lines(plan: Plan, block: Block) -> range:
     """Its lines, with the comments that stand directly above it."""
     first = block.line

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from plan_lsp.edits.draft import Draft
-from plan_lsp.edits.layout import comments, replace_lines
-from plan_lsp.edits.moving import can_move
+from plan_lsp.edits.layout import comments, is_plan_text, replace_lines
 from plan_lsp.edits.sorting import can_sort, move_below
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.edits.wiring import name_of, replace_references
@@ -59,7 +58,7 @@ def merge(draft: Draft, tasks: Sequence[Block]) -> None:
 
 
 def _refuse_unfit(draft: Draft, tasks: Sequence[Block]) -> None:
-    if not can_move(draft.plan):
+    if not is_plan_text(draft.plan):
         raise Refusal("Tasks can be merged only in a `.plan` file.")
     if len(tasks) < 2 or not all(task.is_task for task in tasks):
         raise Refusal("A merge needs at least two tasks.")

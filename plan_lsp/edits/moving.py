@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from plan_lsp.edits.layout import extent, is_blank, line_count, rewritten
+from plan_lsp.edits.layout import extent, is_blank, is_plan_text, line_count, rewritten
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
@@ -10,14 +10,9 @@ from plan_lsp.syntax.header import BOM, starts_block
 from plan_lsp.text import Edit, bare
 
 
-def can_move(plan: Plan) -> bool:
-    """In other formats a task's place says when it runs, and its id is a serial number."""
-    return plan.reader.name == "plan"
-
-
 def moved(plan: Plan, below: Mapping[Block | None, Sequence[Block]]) -> list[Edit]:
     """Puts each list of blocks below a block that stays, or under None, above the first block."""
-    if not can_move(plan):
+    if not is_plan_text(plan):  # elsewhere a task's place says when it runs, and its id is a serial number
         raise Refusal("Tasks can be moved only in a `.plan` file.")
     leaving = {lines.start: lines.stop for blocks in below.values() for lines in (extent(plan, b) for b in blocks)}
     if not leaving:

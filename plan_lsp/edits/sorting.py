@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
-from plan_lsp.edits.moving import can_move, moved
+from plan_lsp.edits.layout import is_plan_text
+from plan_lsp.edits.moving import moved
 from plan_lsp.edits.tasks import above
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block, line_of
@@ -20,7 +21,7 @@ _MOST_PAIRS = 30_000  # out of order, for which the fewest moves are sought
 def can_sort(plan: Plan) -> bool:
     """References go to the first of two blocks with one name, so moving either would change them."""
     graph = plan.graph
-    return can_move(plan) and not any(graph.ids.clashes()) and not any(graph.outputs.clashes())
+    return is_plan_text(plan) and not any(graph.ids.clashes()) and not any(graph.outputs.clashes())
 
 
 def sort_mends(plan: Plan, block: Block, need: Block) -> bool:
@@ -31,7 +32,7 @@ def sort_mends(plan: Plan, block: Block, need: Block) -> bool:
 
 def sort(plan: Plan) -> list[Edit]:
     """No block leaves its phase or passes a line that cannot be read. The edges of a cycle are left as they are."""
-    if can_move(plan) and not can_sort(plan):
+    if is_plan_text(plan) and not can_sort(plan):
         raise Refusal("Two blocks share a name. Rename one of them first.")
     tangle_of = {block: tangle for tangle in tangles(plan) for block in tangle}
     below: defaultdict[Block | None, list[Block]] = defaultdict(list)

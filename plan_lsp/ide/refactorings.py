@@ -7,12 +7,13 @@ from functools import partial
 from plan_lsp.edits import tasks
 from plan_lsp.edits.action import Action, in_steps
 from plan_lsp.edits.dividing import split_by_criteria, split_by_owners
+from plan_lsp.edits.layout import is_plan_text
 from plan_lsp.edits.merging import merge
-from plan_lsp.edits.moving import can_move
 from plan_lsp.edits.pruning import drop_needs, implied_needs
 from plan_lsp.edits.sorting import can_sort, sort
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.plan import Plan
+from plan_lsp.rules.fixes import setting
 from plan_lsp.syntax.schema import STATUSES
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import Edit, Span
@@ -28,7 +29,7 @@ def refactorings_at(plan: Plan, span: Span) -> Iterator[Action]:
     top, bottom = (bisect_right(plan.blocks, line, key=line_of) for line in (span.line, last))
     touched = [block for block in plan.blocks[max(0, top - 1) : bottom] if block.line + block.tree.size > span.line]
     selected = [block for block in touched if block.is_task]
-    if len(selected) > 1 and can_move(plan):
+    if len(selected) > 1 and is_plan_text(plan):
         yield in_steps(f"Merge the {len(selected)} selected tasks", plan, merge, selected)
     if len(touched) == 1 and touched[0].is_node and touched[0].title:
         yield from _on_node(plan, touched[0])
@@ -39,11 +40,13 @@ def refactorings_at(plan: Plan, span: Span) -> Iterator[Action]:
 
 
 def _on_node(plan: Plan, block: Block) -> Iterator[Action]:
-    is_plan_file = can_move(plan)
+    is_plan_file = is_plan_text(plan)
     if block.is_task:
         for status in STATUSES if is_plan_file else STATUSES[:3]:
             if status != block.status:
-                yield in_steps(f"Set status: {status}", plan, tasks.set_status, block, status)
+                # Only dropping or reopening a task can add an error, so the rest need no trial.
+                action = setting(f"Set status: {status}", plan, block, "status", [status])
+                yield action._replace(slow=status == "dropped" or not block.is_open_task)
         if len(block.values("accept")) > 1:
             yield in_steps("Split by criteria", plan, split_by_criteria, block)
         if len(block.owners) > 1:

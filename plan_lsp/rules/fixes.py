@@ -27,11 +27,6 @@ def field_at(finding: Finding) -> Field | None:
     return next((field for field in finding.block.tree.fields if field.span.holds(finding.span.start)), None)
 
 
-def is_plan_text(plan: Plan) -> bool:
-    """Whether a fix may write `.plan` syntax itself."""
-    return plan.reader.name == "plan"
-
-
 def replacing(title: str, block: Block, span: Span, text: str) -> Action:
     return Action(title, lambda: [Edit(block.place(span), text)])
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from plan_lsp.edits.action import Action
 from plan_lsp.edits.draft import changed
+from plan_lsp.edits.layout import is_plan_text
 from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import Refusal
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.checker import Diagnostic
-from plan_lsp.rules.fixes import is_plan_text, setting
+from plan_lsp.rules.fixes import setting
 from plan_lsp.rules.rule import Context
 from plan_lsp.rules.worsening import diagnostics_of
 from plan_lsp.syntax.tree import BlockType

@@ -47,7 +47,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from plan_lsp.edits.action import Action
-from plan_lsp.edits.moving import can_move, moved
+from plan_lsp.edits.layout import is_plan_text
+from plan_lsp.edits.moving import moved
 from plan_lsp.edits.tasks import above
 from plan_lsp.model.block import line_of
 from plan_lsp.model.settings import Severity
@@ -66,7 +67,7 @@ def check(context: Context) -> Iterator[Finding]:
 
 def fixes(context: Context, finding: Finding) -> Iterator[Action]:
     plan = context.plan
-    if can_move(plan):
+    if is_plan_text(plan):
         phase = plan.first(BlockType.PHASE)
         top = min(filter(None, (phase, finding.related[0].block)), key=line_of)
         edits = partial(moved, plan, {above(plan, top): [finding.block]})

@@ -25,9 +25,9 @@ task panel
 from collections.abc import Iterator
 
 from plan_lsp.edits.action import Action
-from plan_lsp.edits.layout import field_indent
+from plan_lsp.edits.layout import field_indent, is_plan_text
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.fixes import field_at, is_plan_text, replacing
+from plan_lsp.rules.fixes import field_at, replacing
 from plan_lsp.rules.rule import Context, Finding, Rule, parser_problems
 
 

@@ -20,10 +20,10 @@ task api: Add the endpoint
 from collections.abc import Iterator
 
 from plan_lsp.edits.action import Action
-from plan_lsp.edits.layout import shallowest_indent
+from plan_lsp.edits.layout import is_plan_text, shallowest_indent
 from plan_lsp.edits.tasks import above
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.fixes import is_plan_text, replacing, suggested
+from plan_lsp.rules.fixes import replacing, suggested
 from plan_lsp.rules.rule import Context, Finding, Rule, parser_problems
 from plan_lsp.syntax.header import starts_block
 from plan_lsp.syntax.keys import parse_head

@@ -25,8 +25,9 @@ task panel
 from collections.abc import Iterator
 
 from plan_lsp.edits.action import Action
+from plan_lsp.edits.layout import is_plan_text
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.fixes import is_plan_text, replacing, suggested, written
+from plan_lsp.rules.fixes import replacing, suggested, written
 from plan_lsp.rules.rule import Context, Finding, Rule, parser_problems
 from plan_lsp.syntax.tree import NODE_TYPES
 from plan_lsp.syntax.values import is_id

@@ -6,7 +6,8 @@ from plan_lsp.cli.diffs import unified
 from plan_lsp.cli.output import complain, say
 from plan_lsp.cli.printing import print_document
 from plan_lsp.cli.sources import Sources
-from plan_lsp.edits.formatting import can_format, format_edits
+from plan_lsp.edits.formatting import format_edits
+from plan_lsp.edits.layout import is_plan_text
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.locking import save
 from plan_lsp.syntax.header import BOM
@@ -28,7 +29,7 @@ def command(paths: tuple[str, ...], check: bool, diff: bool) -> None:
     for source in sources:
         edits = format_edits(source.plan)
         text = apply_edits(source.plan.text, edits)
-        seen += can_format(source.plan)
+        seen += is_plan_text(source.plan)
         changed += bool(edits)
         if check or diff:
             if edits:

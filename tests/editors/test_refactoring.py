@@ -1,0 +1,56 @@
+"""A quick fix, a refactoring, a refusal and formatting in real editors, after an emoji and Chinese text."""
+
+import pytest
+
+from tests.editors.samples import MENDED, PLAN
+from tests.support.waiting import becomes, eventually
+
+pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install an editor
+
+BACKWARDS = "# 🎉\ntask b: 发布\n  needs: a\n\ntask a: 🎉 设计\n"
+SORTED = "task a: 🎉 设计\n\n# 🎉\ntask b: 发布\n  needs: a\n"
+
+
+def test_in_neovim(neovim):
+    neovim.open(PLAN)
+    neovim.go_to("ap$0j")
+    neovim.press("gra", answer="Change to `api`")
+    becomes(neovim.text, MENDED)
+
+    neovim.open(BACKWARDS, "order.plan")
+    neovim.go_to("needs: $0a")
+    neovim.press("gra", answer="Move b below a")
+    becomes(neovim.text, SORTED)
+    neovim.press("u")
+    becomes(neovim.text, BACKWARDS)
+
+    neovim.open("Task a:🎉 设计\n\tOwner:𠮷,x", "untidy.plan")
+    neovim.command("lua vim.lsp.buf.format()")
+    becomes(neovim.text, "task a: 🎉 设计\n  owner: 𠮷, x\n")
+
+    neovim.open("task a\n  gives: x\ntask b\n  takes: x\n", "refused.plan")
+    neovim.press("gra", answer="Set status: dropped")
+    eventually(lambda: "would add an error" in neovim.session.command_output("messages"))
+
+
+def test_in_vscode(start_vscode):
+    vscode = start_vscode({"[plan]": {"editor.codeActionsOnSave": {"source.fixAll": "explicit"}}})
+    vscode.open(PLAN)
+    vscode.see(".squiggly-error")
+    vscode.go_to("ap$0j")
+    vscode.action("Change to `api`")
+    becomes(vscode.text, MENDED)
+
+    vscode.open(BACKWARDS, "order.plan")
+    vscode.go_to("needs: $0a")
+    vscode.action("Move b below a")
+    becomes(vscode.text, SORTED)
+    vscode.press("Control+z")
+    becomes(vscode.text, BACKWARDS)
+    vscode.press("Control+s")
+    becomes(vscode.text, SORTED)
+
+    vscode.open("task a\n  gives: x\ntask b\n  takes: x\n", "refused.plan")
+    vscode.go_to("task $0a")
+    vscode.action("Set status: dropped")
+    vscode.see(".notification-toast", "would add an error")
