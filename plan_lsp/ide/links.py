@@ -13,7 +13,7 @@ from plan_lsp.text import Span
 _LINE = re.compile(r"(?::L?|#L)([0-9]{1,9})")
 
 
-class Link(NamedTuple):
+class Target(NamedTuple):
     span: Span  # in its block
     url: str = ""
     path: Pattern = ()  # from the project's root
@@ -26,15 +26,15 @@ def linking(plan: Plan) -> list[Block]:
     return [block for block in plan.nodes if block in holders] if holders else []
 
 
-def links_in(block: Block, disk: Disk | None) -> Iterator[Link]:
+def links_in(block: Block, disk: Disk | None) -> Iterator[Target]:
     """Only to the web and to files of the project: an editor would run a `command:` or a `vscode://` address."""
     for value in (*block.values("context"), *block.values("touches")):
         if is_url(value.text):
             if value.text.lower().startswith(("http://", "https://")):
-                yield Link(value.span, url=value.text)
+                yield Target(value.span, url=value.text)
             continue
         path, *others = patterns(value.text) or ((),)
         is_inside = bool(path) and path[0] not in ("", "..", "~") and ":" not in path[0]
         if disk and is_inside and not others and not any(map(is_glob, path)) and not disk.lacks(path):
             line = _LINE.match(value.text, len(without_place(value.text)))
-            yield Link(value.span, path=path, line=int(line[1]) if line else None)
+            yield Target(value.span, path=path, line=int(line[1]) if line else None)

@@ -16,7 +16,7 @@ from plan_lsp.text import Span
 STATE_READS = (*WORK_READS, "needs", "takes", "plan.takes", "priority")
 
 
-class Mark(IntFlag):
+class State(IntFlag):
     DECLARATION = auto()
     DONE = auto()
     READY = auto()
@@ -39,9 +39,9 @@ def ready(plan: Plan) -> set[Block]:
 def marks(plan: Plan) -> Mapping[Block, int]:
     """For the blocks that have any."""
     times = schedule(plan)
-    found = dict.fromkeys(times.critical if times else (), Mark.CRITICAL.value)
-    found.update((block, found.get(block, 0) | Mark.READY.value) for block in ready(plan))
-    found.update((block, Mark.DONE.value) for block in settled(plan) if block.status != "dropped")
+    found = dict.fromkeys(times.critical if times else (), State.CRITICAL.value)
+    found.update((block, found.get(block, 0) | State.READY.value) for block in ready(plan))
+    found.update((block, State.DONE.value) for block in settled(plan) if block.status != "dropped")
     return found
 
 

@@ -1,6 +1,7 @@
 """Reading and writing through the real server, with an emoji and Chinese text before the names."""
 
 import asyncio
+import random
 
 import pytest
 from lsprotocol import types
@@ -8,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 from pytest_lsp import client_capabilities
 
 from tests.support.editor import until
+from tests.support.plans import random_line, random_plan
 
 PLAN = """\
 plan Shed
@@ -166,3 +168,28 @@ async def test_several_folders_and_the_disk(editor, repo, tmp_path_factory):
     client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([change]))
     await until(lambda: not editor.published[here.uri].diagnostics)
     assert len(await client.text_document_document_link_async(types.DocumentLinkParams(here.id))) == 1
+
+
+async def test_what_is_kept_equals_a_fresh_answer(editor):
+    client, rng = editor.client, random.Random(3)
+    everything = types.Range(types.Position(0, 0), types.Position(999, 0))
+
+    async def answers(buffer):
+        return await asyncio.gather(
+            client.text_document_document_symbol_async(types.DocumentSymbolParams(buffer.id)),
+            client.text_document_folding_range_async(types.FoldingRangeParams(buffer.id)),
+            client.text_document_document_link_async(types.DocumentLinkParams(buffer.id)),
+            client.text_document_semantic_tokens_full_async(types.SemanticTokensParams(buffer.id)),
+            client.text_document_inlay_hint_async(types.InlayHintParams(buffer.id, everything)),
+            client.text_document_code_lens_async(types.CodeLensParams(buffer.id)),
+            client.protocol.send_request_async("plan/status", {"uri": buffer.uri}),
+        )
+
+    for _ in range(10):
+        edited = editor.open(random_plan(rng, 25))
+        for _ in range(20):
+            start = rng.randint(0, len(edited.text))
+            end = min(start + rng.choice([0, 0, 1, 20]), len(edited.text))
+            text = rng.choice(["", "😀", " # why", f"\n{random_line(rng)}\n", f"\n{random_line(rng)}\n"])
+            edited.apply([types.TextEdit(types.Range(edited.position(start), edited.position(end)), text)])
+            assert await answers(edited) == await answers(editor.open(edited.text, "fresh.plan")), edited.text

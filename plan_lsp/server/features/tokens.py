@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from lsprotocol import types
 
-from plan_lsp.ide.marks import Mark, marks, names_in
+from plan_lsp.ide.marks import State, marks, names_in
 from plan_lsp.ide.outline import blocks_on
 from plan_lsp.model.block import Block
 from plan_lsp.server.document import Document
 from plan_lsp.server.server import PlanServer
 from plan_lsp.server.surveys import Kept, client_span
 
-_LEGEND = types.SemanticTokensLegend(["function"], [str(mark.name).lower() for mark in Mark])
-_DECLARATION = Mark.DECLARATION.value
+_LEGEND = types.SemanticTokensLegend(["function"], [str(state.name).lower() for state in State])
+_DECLARATION = State.DECLARATION.value
 
 # Its line in the block; its column and length in the protocol's form, up to the modifiers; the id that it refers to.
 _Token = tuple[int, str, str | None]
