@@ -46,4 +46,4 @@ def _is_backlog_task(path: Path | None, text: str) -> bool:
     """Other Markdown plans have an id, a title and a status too, but not that tool's date or folders."""
     if (path and path.name.lower().endswith((".plan", ".plan.md"))) or not looks_like_task(text):
         return False
-    return "\ncreated_date:" in text or bool(path and backlog_of(path))
+    return "created_date:" in text or bool(path and backlog_of(path))

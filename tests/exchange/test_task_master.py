@@ -34,7 +34,7 @@ def test_a_parent_needs_its_children_and_they_inherit_its_needs():
 
 
 def test_numbers_keep_their_spelling():
-    write("tasks.json", '{"tasks": [{"id": 3, "subtasks": [{"id": 3.1}, {"id": 3.10, "dependencies": [3.1]}]}]}')
+    write("tasks.json", '{"tasks": [{"id": 3.0, "subtasks": [{"id": 3.1}, {"id": 3.10, "dependencies": [3.1]}]}]}')
     assert tasks_of("tasks.json")["3.10"]["needs"] == ["3.1"]
 
 

@@ -16,13 +16,13 @@ _MARKERS = ("<<<<<<<", "=======", ">>>>>>>")
 
 
 class _Number(float):
-    """Keeps its spelling: as ids, 3.1 and 3.10 differ."""
+    """Keeps its spelling: as ids, 3.1 and 3.10 differ, though 3.0 is 3."""
 
     written: str
 
     def __new__(cls, written: str) -> "_Number":
         number = super().__new__(cls, written)
-        number.written = written
+        number.written = written.removesuffix(".0")
         return number
 
 
@@ -172,6 +172,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "Not valid JSON: the file ends too early."
     if rest.startswith(("//", "/*")):
         return "Not valid JSON: it cannot hold comments."
+    if rest.startswith("```"):
+        return "Not valid JSON: it is inside a Markdown code fence. Delete the fence."
     if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
         return f"Not valid JSON: a comma stands before this `{rest[0]}`."
     message = error.msg.removesuffix(" at").removesuffix(" starting")

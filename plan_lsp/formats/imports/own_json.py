@@ -25,7 +25,7 @@ def is_export(root: Node) -> bool:
 
 
 def read(root: Node) -> Imported:
-    if root["version"].value not in (None, VERSION):
+    if root["version"].text not in ("", str(VERSION)):
         raise malformed(root["version"], f"This plan-lsp reads version {VERSION} of its JSON. Upgrade it.")
     head = _record(BlockType.PLAN, root, _PARTS, root["title"])
     head.title = root["title"].text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import normalize
 
 from plan_lsp.formats.imports.json_nodes import Node
 from plan_lsp.formats.imports.places import Place
@@ -59,7 +60,7 @@ class Record:
 
     def set_status(self, written: str, place: Place, unknown: str) -> None:
         """The source's word is kept as well, unless ours says the same."""
-        word = "-".join(written.lower().replace("_", " ").split())
+        word = "-".join(normalize("NFKC", written).lower().strip(". ").replace("_", " ").split())
         same = _chosen(STATUSES, word) if word else "todo"
         status = same or _NEAR_STATUSES.get(word, unknown)
         if status != "todo":
