@@ -2,7 +2,7 @@
 
 from unicodedata import normalize
 
-from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.draft import changed
 from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
@@ -66,11 +66,15 @@ def _refuse_clash(plan: Plan, symbol: Symbol, new: str, renamed: set[Symbol]) ->
 
 
 def _try_out(plan: Plan, edits: list[Edit], renamed: Symbol, count: int) -> None:
-    draft = Draft(plan)
-    draft.apply(edits)
-    after = draft.plan
-    kept = len(after.blocks) == len(plan.blocks) and sum(1 for _ in occurrences(after, renamed)) >= count
-    if not kept or any(len(new.needs) < len(old.needs) for old, new in zip(plan.blocks, after.blocks, strict=True)):
-        raise Refusal(f"`{renamed.name}` would not be read as that {renamed.namespace} everywhere in this file.")
+    """In Markdown an id has a form of its own, and may end a range that stands for other ids."""
+    after = changed(plan, edits)
+    same = len(after.blocks) == len(plan.blocks) and sum(1 for _ in occurrences(after, renamed)) >= count
+    if same:
+        hopeful = set(plan.graph.referrers(renamed.name))  # they named nothing, and now gain what they wanted
+        twins = dict(zip(plan.blocks, after.blocks, strict=True))
+        edges = ((old, {twins[need] for need in old.needs}, set(new.needs)) for old, new in twins.items())
+        same = all(had <= has if block in hopeful else had == has for block, had, has in edges)
+    if not same:
+        raise Refusal(f"With the name `{renamed.name}`, this file would not be read as it is now.")
     if sum(map(len, tangles(after))) > sum(map(len, tangles(plan))):
         raise Refusal(f"Something already waits for `{renamed.name}`, and that would close a cycle.")

@@ -33,10 +33,13 @@ def added_errors(context: Context, changed: Plan) -> list[Diagnostic]:
     return added(diagnostics_of(context), errors) if errors else []
 
 
+def more_errors(before: Sequence[Diagnostic], after: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Counts by rule, so that an old error in a task that has a new name is not taken for a new one."""
+    errors = [each for each in after if each.severity is Severity.ERROR]
+    grown = Counter(each.rule for each in errors) - Counter(each.rule for each in before)
+    return [each for each in added(before, errors) if each.rule in grown]
+
+
 def refuse_more_errors(context: Context, before: Sequence[Diagnostic], changed: Plan) -> None:
-    """Counts by rule, so that an old error in a task that has a new name is no reason to refuse."""
-    after = [each for each in diagnostics_of(replace(context, plan=changed)) if each.severity is Severity.ERROR]
-    grown = Counter(each.rule for each in after) - Counter(each.rule for each in before)
-    for each in added(before, after):
-        if each.rule in grown:
-            raise Refusal(f"That would add an error: {each.finding.message}")
+    if errors := more_errors(before, diagnostics_of(replace(context, plan=changed))):
+        raise Refusal(f"That would add an error: {errors[0].finding.message}")
