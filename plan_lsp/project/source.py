@@ -42,6 +42,7 @@ class Source:
 
     def save(self) -> None:
         """Writes the plan as it is now, unless someone else has changed the file since it was read."""
+        writer_for(self.plan)  # refuses another tool's file, whose text is not the plan's
         if self.path is None:
             raise Refusal("Standard input cannot be written to. Name a file.")
         content = FileText(self.plan.text, self.saved.has_bom)

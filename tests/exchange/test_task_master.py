@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from plan_lsp.errors import Refusal
+from plan_lsp.project.source import open_source
 from tests.exchange.samples import faults, imported, task, tasks_of, write
 from tests.support.cli import plan
 
@@ -81,6 +83,10 @@ def test_other_commands_read_it_and_none_writes_to_it(repo):
     assert plan("claim", path).status == 1
     plan("check", "--fix", path)
     plan("fmt", path)
+    assert "plan import" in plan("run", path, "--exec", "*=touch ran", "--yes").err
+    assert not (repo / "ran").exists()
+    with pytest.raises(Refusal, match="plan import"):
+        open_source(path).save()
     assert (repo / path).read_bytes() == before
 
 
