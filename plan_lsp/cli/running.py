@@ -11,7 +11,6 @@ from plan_lsp.cli.run_console import RunConsole
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.source import STDIN, Source, open_source
 from plan_lsp.project.user_config import user_config
-from plan_lsp.runner.changes import errors_among
 from plan_lsp.runner.dispatch import commands_of, in_scope, take_back
 from plan_lsp.runner.executors import MODEL, Executors
 from plan_lsp.runner.ledger import Ledger
@@ -30,10 +29,10 @@ def run_plan(
     if file == STDIN:
         raise BadInput("A run records its progress in the plan. Name a file.")
     source, console, config = open_source(file), RunConsole(file), user_config(**model)
-    if errors := errors_among(source.diagnostics()):
+    shared = Shared(Ledger(file), source.root, Executors({**config.executors, **given}, config), console.note)
+    if errors := shared.ledger.errors(source):
         show(source, errors)
         raise Refusal(f"A plan with errors does not run, and {file} has {counted(len(errors), 'error')}.")
-    shared = Shared(Ledger(file), source.root, Executors({**config.executors, **given}, config), console.note)
     _warn_of_unused(source, given)
 
     def prepare(source: Source) -> list[str]:
@@ -42,12 +41,13 @@ def run_plan(
             narrow(shared, source, ref)
         return taken
 
-    prepare(source)  # on a plan that is never saved, so that a refusal or a dry run changes nothing
+    prepare(source)  # in memory only, so that a refusal or a dry run changes nothing
     verify = head.texts("verify") if ref is None and (head := source.plan.head) else []
     if dry_run:
         _show_rehearsal(shared, source, verify, form)
         return 0
     allowed = _consent(shared, source, console, verify, yes)
+    shared.ledger.start_from(source)
     if taken := shared.ledger.once(prepare):
         console.note(f"Took back {listed(taken)} from a run that has died.")
     with _signals_as_interrupts():

@@ -91,6 +91,14 @@ def claim(source: Source, owner: str | None, by: str) -> Block | None:
     if errors := errors_among(source.diagnostics()):
         raise Refusal(f"Nothing was claimed, as the plan has {_described(errors)}")
     for task in ready(source.plan, owner)[:1]:
+        give_id(source, task)
         set_fields(source, task, {"status": ["doing"], "claimed-by": [by]})
         return task
     return None
+
+
+def give_id(source: Source, task: Block) -> None:
+    """Each claim and result in a `.plan` file moves the lines below it, so `:LINE` would soon name another task."""
+    if task.id is None and source.plan.reader.name == "plan":
+        writer = writer_for(source.plan)
+        source.plan.apply(writer.set_id(task, *writer.new_ids([task.title], task)))

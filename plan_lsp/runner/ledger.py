@@ -44,8 +44,13 @@ class Ledger:
             self._source = source  # not kept after a failure, when it may differ from the file
             return answer
 
+    def start_from(self, source: Source) -> None:
+        """Spares a second parse, unless the plan has been changed in memory."""
+        if source.plan.text == source.saved.text:
+            self._source = source
+
     def errors(self, source: Source) -> list[Diagnostic]:
-        """Call it from a step."""
+        """Once there are workers, call it only from a step."""
         if self._checker is None or self._checker.context is not source.context:
             self._checker = Checker(source.context)
         return errors_among(self._checker.diagnostics())

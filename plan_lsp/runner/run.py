@@ -13,7 +13,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.order import reachable, working_order
 from plan_lsp.project.source import Source
 from plan_lsp.runner.assignment import Assignment, key_of
-from plan_lsp.runner.changes import in_a_line
+from plan_lsp.runner.changes import give_id, in_a_line
 from plan_lsp.runner.dispatch import NO_CONSENT, assign, candidates, commands_of, in_scope, take_back
 from plan_lsp.runner.ready import behind, held, open_questions, running_waits
 from plan_lsp.runner.shell import Shell
@@ -114,6 +114,8 @@ class Run:
         chosen = None
         for task, reason, is_fault in candidates(shared, plan, running, self._allowed):
             if reason is None:
+                if self._jobs > 1 and shared.scope is None:
+                    give_id(source, task)
                 chosen = assign(shared, source, task, next(self._numbers)), task.ref
                 break
             if running and not is_fault and f"held {reason}" not in self._told:

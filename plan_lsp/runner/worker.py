@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
-from plan_lsp.planner.client import without_keys
+from plan_lsp.planner.client import without_own_keys
 from plan_lsp.project.source import Source
 from plan_lsp.runner import claims
 from plan_lsp.runner.assignment import Assignment, State, key_of
@@ -73,7 +73,7 @@ def _failure(what: str, ending: Ending) -> Verdict:
 
 
 def _joined(*texts: str) -> str:
-    return without_keys("\n".join(filter(None, texts)))
+    return without_own_keys("\n".join(filter(None, texts)))
 
 
 class Worker:

@@ -144,10 +144,10 @@ def test_no_output_is_written_through_a_link(file, repo):
 def test_output_stays_text_and_holds_no_key(file, monkeypatch):
     monkeypatch.setenv("MY_TOKEN", "not-for-the-plan")
     file.write("task a: $(touch hit) `touch hit`\n")
-    printed = r"  deep\ntask b\n  status: failed\n<<<<<<< x\n~~~\n# c\n\033[31mred\0\377\n1%%\r2%%\n$MY_TOKEN"
+    printed = r"  deep\ntask b\n  status: failed\n<<<<<<< x\n~~~\n# c\n\033[31mred\0\377\n1%%\r2%%\n$MY_TOKEN key=len"
     assert file.run(executor=f'echo "$PLAN_TITLE"; printf "{printed}"').status == 0
     assert (file.statuses, plan("check", "a.plan").status) == ({"a": "done"}, 0)
-    assert file.task("a").text("result").endswith("<<<<<<< x\n~~~\n# c\nred\ufffd\n2%\n[key]")
+    assert file.task("a").text("result").endswith("<<<<<<< x\n~~~\n# c\nred\ufffd\n2%\n[key] key=len")
     assert not file.path.with_name("hit").exists()
 
 
@@ -199,3 +199,12 @@ def test_the_model_does_text_work(file, model, repo):
 def test_no_model_is_an_error_before_anything_runs(file):
     file.write("task a\n")
     assert (file.run(executor="@model").status, file.text) == (2, "task a\n")
+
+
+def test_a_model_that_is_too_slow_times_out(file, model):
+    file.write("task a\n  timeout: 0.2s\n")
+    model.says("Too late.")
+    model.gate.clear()
+    status = file.run(executor="@model").status
+    model.gate.set()
+    assert (status, file.task("a").text("result")) == (1, "The model timed out.")

@@ -68,6 +68,11 @@ def test_claim_takes_the_owners_most_urgent_task_and_todo_frees_it(file):
     assert "bot 2" not in file.text
 
 
+def test_a_claimed_task_gets_a_name_that_lasts(file):
+    file.write("task Fix the login\ntask Fix the login\n")
+    assert [plan("claim", "a.plan").out.split()[0] for _ in range(2)] == ["fix-login", "fix-login-2"]
+
+
 def test_twenty_processes_at_once_get_twenty_tasks(file):
     file.write("".join(f"task t{n}\n" for n in range(20)))
     command = ["plan", "claim", "a.plan", "--format", "json", "--by"]
