@@ -1,7 +1,10 @@
 """Which files are plans, and which reader reads each."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from plan_lsp.model.paths import covers, patterns
 from plan_lsp.model.reader import PlanReader, Reader
 
 # Both editors carry a copy.
@@ -12,8 +15,45 @@ MARKDOWN_GLOBS = (
     "**/.kiro/specs/*/requirements.md",
     "**/openspec/changes/*/tasks.md",
 )
+SPEC_NAMES = ("spec.md", "requirements.md")
+
+_CHECKBOX = r"^ {0,3}(?:[-*+]|[0-9]++[.)]) ++\[[ xX~-]\]\*? ++\**+"
+_PLAN_HEADER = r"^(?:plan|task|phase|question|milestone) "
+
+
+def is_plan_file(path: Path, globs: Sequence[str] = ()) -> bool:
+    """Whether a search of a folder takes it. The user's globs match at any depth, as in the editors."""
+    if not is_markdown(path):
+        return path.suffix.lower() == ".plan"
+    parts = path.absolute().parts
+    anywhere = (*MARKDOWN_GLOBS, *(f"**/{glob.removeprefix('./')}" for glob in globs))
+    return any(covers(pattern, parts) for glob in anywhere for pattern in patterns(glob))
+
+
+def is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in (".md", ".markdown")
 
 
 def reader_for(path: Path | None, text: str) -> Reader:
-    """`path` is None for standard input and for an untitled buffer."""
-    return PlanReader()
+    """`path` is None for standard input and for an untitled buffer, where the text decides."""
+    if not (is_markdown(path) if path else _has(_CHECKBOX, text) and not _has(_PLAN_HEADER, text)):
+        return PlanReader()
+    from plan_lsp.formats.markdown.reader import MarkdownReader  # a `.plan` file never pays for its patterns
+
+    path = path and path.absolute().parent.resolve() / path.name
+    return MarkdownReader(_tool(path, text), path, path is not None and path.name in SPEC_NAMES)
+
+
+def _tool(path: Path | None, text: str) -> str:
+    folders = path.parts if path else ()
+    if _has(_CHECKBOX + "T[0-9]{2}", text):
+        return "Spec Kit"
+    if ".kiro" in folders or "_Requirements:" in text:
+        return "Kiro"
+    if "openspec" in folders:
+        return "OpenSpec"
+    return "Spec Kit" if folders[-3:-2] == ("specs",) else "Markdown"
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.MULTILINE) is not None

@@ -6,6 +6,8 @@ other block its type comes first: `plan.profile`, `owner.after`, `owner.id`. Thr
 - `nodes`: a task, question or milestone came, went or changed type; for other blocks, the bare type, as in `phase`
 - `edges`: what any of them waits for changed (`nodes` implies it)
 - `disk`: files around the plan changed
+
+A mark's facet is its kind, whatever the block. Links count as `needs`.
 """
 
 from collections.abc import Hashable
@@ -19,7 +21,8 @@ def facet_of(tree: Tree, key: str) -> str:
 
 def held_by(tree: Tree) -> list[str]:
     """The facets under which a plan lists this block: its type and its keys."""
-    return [f"{tree.type} blocks", *(facet_of(tree, field.key) for field in tree.fields)]
+    keys = [facet_of(tree, field.key) for field in tree.fields]
+    return [f"{tree.type} blocks", *keys, *(mark.kind for mark in tree.marks)]
 
 
 def differing(old: Tree | None, new: Tree | None) -> set[str]:
@@ -41,4 +44,11 @@ def _content(tree: Tree | None) -> dict[str, list[Hashable]]:
         found.setdefault(facet_of(tree, field.key), []).append(
             (field.origin and field.origin.text, *[value.text for value in field.values])
         )
+    for kind, value in tree.marks:
+        found.setdefault(kind, []).append((value.text, value.implicit))
+    if tree.layout is not None:
+        # Which ids are spelt out decides which references to nothing are faults.
+        sides = [side for link in tree.links for side in link] + [f.values for f in tree.fields if f.key == "needs"]
+        found["needs"] = [tuple([(value.text, value.implicit) for value in side]) for side in sides]
+        found["edges"] = [tree.layout, len(tree.links) and tuple(found["needs"])]
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.names import Names
-from plan_lsp.syntax.tree import BlockType, Value
+from plan_lsp.syntax.tree import BlockType, Link, Value
 
 
 class Reference(NamedTuple):
@@ -28,6 +28,13 @@ class Graph:
         self.unresolved: set[Block] = set()  # blocks with a reference to nothing
         self.forward: set[Block] = set()  # blocks with an edge to themselves or down the file; every cycle has one
         self._referrers: defaultdict[str, set[Block]] = defaultdict(set)
+        # For each id, the links that hold it on either side, by the block in which they are written.
+        self._links: dict[str, dict[Block, list[Link]]] = {}
+        self._relinked: set[str] = set()  # the ids whose links came or went since the last rewiring
+
+    @property
+    def has_links(self) -> bool:
+        return bool(self._links)
 
     def references(self, block: Block) -> Iterator[Reference]:
         """What the block says it waits for, but for what the plan is given."""
@@ -36,23 +43,59 @@ class Graph:
         for field in block.tree.fields:
             if field.key == "needs":
                 for value in field.values:
-                    yield Reference("needs", value, block, self.ids.get(value.text))
+                    target = self.ids.get(value.text)
+                    if not value.implicit or target not in (None, block):  # a range may have gaps
+                        yield Reference("needs", value, block, target)
             elif field.key == "takes":
                 for value in field.values:
                     if value.text not in self.inputs:
                         yield Reference("takes", value, block, self.outputs.get(value.text))
+        if self._links and (name := block.id) in self._links:
+            yield from self._linked(block, name)
+
+    def _linked(self, block: Block, name: str) -> Iterator[Reference]:
+        sites = self._links[name]
+        for site in sorted(sites, key=line_of):
+            for waiters, needs in sites[site]:
+                if any(waiter.text == name for waiter in waiters):
+                    for value in needs:
+                        target = self.ids.get(value.text)
+                        # In "T1-T3 depend on T1", the others do.
+                        if (target or not value.implicit) and (target is not block or len(waiters) == len(needs) == 1):
+                            yield Reference("needs", value, site, target)
+
+    def strays(self) -> Iterator[tuple[Block, Value]]:
+        """The ids in links that name nothing, but for those that some block's `references` hold."""
+        for name, sites in self._links.items():
+            if self.ids.get(name) is None:
+                for site, links in sites.items():
+                    waiters = (value for link in links for value in link.waiters)
+                    yield from ((site, v) for v in dict.fromkeys(waiters) if v.text == name and not v.implicit)
+
+    def _waiting(self, name: str) -> set[Block]:
+        """The blocks that name this id or output as something to wait for, in their own text or by a link."""
+        own = self._referrers.get(name, set())
+        if name not in self._links:
+            return own
+        links = [link for links in self._links[name].values() for link in links]
+        waiters = {w.text for link in links if any(need.text == name for need in link.needs) for w in link.waiters}
+        return own.union(*map(self.ids.all, waiters))
 
     def referrers(self, name: str) -> list[Block]:
         """The blocks whose `needs` or `takes` hold this name, in file order."""
-        return sorted(self._referrers.get(name, ()), key=line_of)
+        return sorted(self._waiting(name), key=line_of)
 
     def mentions(self, name: str) -> list[tuple[Block, Value]]:
         """Each place where this id is written but for its declaration, in file order."""
-        return [(site, value) for site in self.referrers(name) for value in site.values("needs") if value.text == name]
+        found = {(site, value) for site in self._referrers.get(name, ()) for value in site.values("needs")}
+        for site, links in self._links.get(name, {}).items():
+            found.update((site, value) for link in links for side in link for value in side)
+        written = [(site, value) for site, value in found if value.text == name and not value.implicit]
+        return sorted(written, key=lambda each: each[0].place(each[1].span))
 
     def dependants(self, block: Block) -> list[Block]:
         """The blocks with an edge to this one, in file order."""
-        named = {other for _, name in self.declared(block) for other in self._referrers.get(name, ())}
+        named = {other for _, name in self.declared(block) for other in self._waiting(name)}
         return sorted((other for other in named if block in other.needs), key=line_of)
 
     def declared(self, block: Block) -> list[tuple[Names, str]]:
@@ -68,19 +111,30 @@ class Graph:
     def enter(self, block: Block) -> None:
         for name in _named(block):
             self._referrers[name].add(block)
+        for link in block.tree.links:
+            self._relinked.update(value.text for value in link.waiters)
+            for name in {value.text for side in link for value in side}:
+                self._links.setdefault(name, {}).setdefault(block, []).append(link)
 
     def leave(self, block: Block) -> None:
         for name in _named(block):
             self._referrers[name].discard(block)
             if not self._referrers[name]:
                 del self._referrers[name]
+        if links := block.tree.links:
+            self._relinked.update(value.text for link in links for value in link.waiters)
+            for name in {value.text for link in links for side in link for value in side}:
+                del self._links[name][block]
+                if not self._links[name]:
+                    del self._links[name]
         self.unresolved.discard(block)
         self.forward.discard(block)
 
     def rewire(self, blocks: Iterable[Block], names: Iterable[str]) -> bool:
         """Resolves again these blocks and all that refer to these names. True if an edge changed."""
         changed = False
-        for block in set(blocks).union(*(self._referrers.get(name, ()) for name in names)):
+        relinked, self._relinked = self._relinked, set()
+        for block in set(blocks).union(*map(self._waiting, names), *map(self.ids.all, relinked)):
             targets = dict.fromkeys([reference.target for reference in self.references(block)])
             needs = tuple([target for target in targets if target])
             _mark(self.unresolved, block, None in targets)

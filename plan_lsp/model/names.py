@@ -48,6 +48,10 @@ class Names:
             return block if written == name else None
         return min((block for block, written in group.items() if written == name), key=line_of, default=None)
 
+    def all(self, name: str) -> list[Block]:
+        """Every block that declares exactly this name."""
+        return [block for block, written in self._groups.get(name.casefold(), {}).items() if written == name]
+
     def is_taken(self, name: str) -> bool:
         """In any letter case."""
         return name.casefold() in self._groups

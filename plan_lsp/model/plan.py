@@ -127,6 +127,11 @@ class Plan:
         """Parses only the stretch that differs."""
         self.edit(Edit(Span.of_lines(0, len(self.lines)), text))
 
+    def set_tree(self, block: Block, tree: Tree) -> None:
+        """For what is known of a block from outside the text."""
+        at = self.index(block)
+        self._splice(Splice(at, at + 1, [(block.line, tree)]), 0)
+
     def _change_lines(self, change: LineChange) -> None:
         self.lines[change.first : change.stop] = change.lines
         shift = len(change.lines) - (change.stop - change.first)
@@ -155,7 +160,9 @@ class Plan:
             inputs = frozenset(head.texts("takes") if (head := self.head) else ())
             moved_names |= inputs ^ self.graph.inputs
             self.graph.inputs = inputs
-        if self.graph.rewire(change.touched, moved_names) or "nodes" in change.facets:
+        # With links, an edge that stays may now be written in another place.
+        restated = self.graph.has_links and "needs" in change.facets
+        if self.graph.rewire(change.touched, moved_names) or "nodes" in change.facets or restated:
             change.facets.add("edges")
         self._derived = {key: entry for key, entry in self._derived.items() if entry[0].isdisjoint(change.facets)}
         for listener in self.listeners:

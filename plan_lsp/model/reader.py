@@ -36,6 +36,11 @@ class Reader(Protocol):
         """What blocks wait for only by the format's conventions. It orders the work and raises no diagnostic."""
 
 
+def reads_markdown(reader: Reader) -> bool:
+    """Asked by name, so that a `.plan` file never loads the Markdown reader."""
+    return reader.name in ("Spec Kit", "Kiro", "OpenSpec", "Markdown")
+
+
 class PlanReader:
     name = "plan"
     silent = frozenset[str]()

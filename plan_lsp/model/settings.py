@@ -18,5 +18,7 @@ class Settings:
     profile: str = "sketch"
     largest_task_hours: float = 8.0
     vague_words: tuple[str, ...] = ()
+    allowed_words: tuple[str, ...] = ()
+    markdown_globs: tuple[str, ...] = ()  # Markdown files that a search of a folder takes, besides the usual ones
     patterns: Path | None = None  # a folder; whoever reads it checks that it is inside the project
     severities: Mapping[str, Severity | None] = field(default_factory=dict)  # None turns a rule off

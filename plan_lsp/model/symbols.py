@@ -45,8 +45,11 @@ def symbols_in(plan: Plan, block: Block) -> Iterator[Symbol]:
             namespace = _NAMED_BY.get(field.key)
             if field.key in ("after", "before"):
                 namespace = _group_namespace(plan, block, value.text)
-            if namespace:
+            if namespace and not value.implicit:
                 yield Symbol(namespace, value.text, block.place(value.span), declares)
+    for value in dict.fromkeys(value for link in block.tree.links for side in link for value in side):
+        if not value.implicit:
+            yield Symbol(Namespace.ID, value.text, block.place(value.span), False)
 
 
 def _group_namespace(plan: Plan, block: Block, name: str) -> Namespace:
@@ -84,7 +87,9 @@ def occurrences(plan: Plan, symbol: Symbol) -> Iterator[tuple[Block, Symbol]]:
     holders = (
         block
         for block in plan.blocks
-        if block.id == name or any(value.text == name for field in block.tree.fields for value in field.values)
+        if block.id == name
+        or block.tree.links
+        or any(value.text == name for field in block.tree.fields for value in field.values)
     )
     for block in holders:
         yield from ((block, each) for each in symbols_in(plan, block) if each[:2] == symbol[:2])

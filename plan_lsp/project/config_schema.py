@@ -20,6 +20,8 @@ class _Config(BaseModel):
     profile: Literal["sketch", "team", "solution"] = "sketch"
     largest_task: float = Settings().largest_task_hours
     vague_words: tuple[Word, ...] = ()
+    allowed_words: tuple[Word, ...] = ()
+    markdown_globs: tuple[Word, ...] = ()
     patterns: Word | None = None
     rules: dict[str, Literal["error", "warning", "info", "hint", "off"]] = {}
 
@@ -48,6 +50,8 @@ def validated(table: object, path: Path) -> Settings:
         profile=config.profile,
         largest_task_hours=config.largest_task,
         vague_words=config.vague_words,
+        allowed_words=config.allowed_words,
+        markdown_globs=config.markdown_globs,
         patterns=path.parent / config.patterns if config.patterns else None,
         severities={name: None if level == "off" else Severity(level) for name, level in config.rules.items()},
     )

@@ -67,7 +67,3 @@ def walk(folder: Path, on_error: Callable[[OSError], None] | None = None) -> Ite
             leaves = path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(ignores.root)
             if not leaves and not ignores.hides(path):
                 yield folder / path.relative_to(top)
-
-
-def is_plan_file(path: Path) -> bool:
-    return path.suffix.lower() == ".plan"

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Change, Plan
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.model.settings import Settings, Severity
 from plan_lsp.rules.catalog import RULES
+from plan_lsp.rules.markdown_hints import in_markdown
 from plan_lsp.rules.rule import Context, Disk, EachBlock, Finding, Rule, WholePlan
 from plan_lsp.text import Span
 
@@ -139,6 +141,7 @@ class Checker:
 
     def _report(self) -> Iterator[Diagnostic]:
         head = self.context.plan.head
+        is_markdown = reads_markdown(self.context.plan.reader)
         everywhere = head.texts("ignore") if head else []
         for run in self._runs:
             rule = run.rule
@@ -146,7 +149,8 @@ class Checker:
                 continue
             for finding in run.findings():
                 if not rule.can_be_ignored or rule.name not in finding.block.texts("ignore"):
-                    yield Diagnostic(finding.block.place(finding.span), rule, run.severity, finding)
+                    shown = in_markdown(rule.name, finding) if is_markdown else finding
+                    yield Diagnostic(finding.block.place(finding.span), rule, run.severity, shown)
 
 
 def check(plan: Plan, settings: Settings | None = None, disk: Disk | None = None) -> list[Diagnostic]:

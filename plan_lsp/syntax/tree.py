@@ -1,5 +1,6 @@
 """What a block parses to. All of it is immutable, and every span is relative to the block's first line."""
 
+from collections.abc import Hashable
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -52,6 +53,7 @@ class Value(NamedTuple):
     span: Span
     data: Data = None
     starts: tuple[Position, ...] = ()  # where each line of the text starts, if there are several
+    implicit: bool = False  # an id that is meant but not spelt out at its span, as inside a range
 
     def locate(self, start: int, end: int) -> Span:
         """Where `text[start:end]` stands in the block."""
@@ -81,6 +83,23 @@ class Problem(NamedTuple):
     key: str | None = None  # the field that the author was trying to write
 
 
+class Link(NamedTuple):
+    """A dependency that is written away from the tasks that wait, as in "T008 blocks T009"."""
+
+    waiters: tuple[Value, ...]
+    needs: tuple[Value, ...]
+
+
+CITES, DEFINES, WAVE = "cited requirement", "defined requirement", "wave"
+
+
+class Mark(NamedTuple):
+    """Something in a block's text that is no field, such as a requirement that it cites."""
+
+    kind: str
+    value: Value
+
+
 class Tree(NamedTuple):
     type: BlockType
     header: Span
@@ -90,3 +109,6 @@ class Tree(NamedTuple):
     prose: tuple[Value, ...] = ()  # each run of description lines
     problems: tuple[Problem, ...] = ()
     size: int = 1  # lines up to the last one that is indented and not blank
+    links: tuple[Link, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    layout: Hashable = None  # the reader's own record of where the block stands, from which it implies an order

@@ -11,7 +11,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from plan_lsp.errors import BadInput
-from plan_lsp.formats.detect import reader_for
+from plan_lsp.formats.detect import is_plan_file, reader_for
 from plan_lsp.ide.outline import name_of, outline
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.files import read_file
@@ -80,7 +80,7 @@ class _Search:
         return names
 
     def _plans_in(self, folder: Path) -> list[Path]:
-        from plan_lsp.project.walk import is_plan_file, walk
+        from plan_lsp.project.walk import walk
 
         listed = self._listed.get(folder)
         if listed is None or time.monotonic() - listed[0] > _LISTING_SECONDS:

@@ -1,0 +1,76 @@
+"""From a task to the requirement that it cites, in the spec file beside the plan."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from plan_lsp.formats.markdown.ids import parent_id
+from plan_lsp.formats.markdown.marks import EVERYTHING
+from plan_lsp.formats.markdown.reader import MarkdownReader
+from plan_lsp.model.plan import Plan
+from plan_lsp.syntax.tree import CITES, DEFINES
+from plan_lsp.text import Position, Span, text_in
+
+
+class Cited(NamedTuple):
+    path: Path
+    span: Span
+    name: str
+    text: str
+
+
+@runtime_checkable
+class Shelf(Protocol):
+    def requirements(self, folder: Path) -> Mapping[str, Cited]:
+        """What the spec files in a folder define, by `key`."""
+
+
+def key(name: str) -> str:
+    """`FR-1` and `FR-001` are one requirement."""
+    return re.sub(r"(?<![0-9])0+(?=[0-9])", "", name)
+
+
+def family(name: str) -> str:
+    """`FR-`, `US`, or nothing for Kiro's numbers."""
+    return re.split("[0-9]", name, maxsplit=1)[0]
+
+
+def defined_in(path: Path, text: str) -> dict[str, Cited]:
+    spec = Plan(text, MarkdownReader(path=path, is_spec=True))
+    found: dict[str, Cited] = {}
+    for block in spec.having(DEFINES):
+        for _, value in block.tree.marks:
+            span = block.place(value.span)
+            found.setdefault(
+                key(value.text), Cited(path, span, value.text, " ".join(text_in(spec.lines, span).split()))
+            )
+    return found
+
+
+def requirements_of(plan: Plan, disk: object) -> Mapping[str, Cited]:
+    """Empty if no spec stands beside the plan."""
+    reader = plan.reader
+    if isinstance(reader, MarkdownReader) and reader.path and not reader.is_spec and isinstance(disk, Shelf):
+        return disk.requirements(reader.path.parent)
+    return {}
+
+
+def cited_at(plan: Plan, disk: object, position: Position) -> Cited | None:
+    block = plan.block_at(position.line)
+    for kind, value in block.tree.marks if block else ():
+        if block and kind == CITES and not value.implicit and block.place(value.span).holds(position):
+            return requirements_of(plan, disk).get(key(value.text))
+    return None
+
+
+def uncovered(defined: Mapping[str, Cited], cited: set[str]) -> list[Cited]:
+    """Citing `2` covers `2.1`, and so does citing all requirements in words."""
+    keys = set(map(key, cited))
+    groups = set(map(parent_id, defined))
+    found: list[Cited] = []
+    for kind in ("FR-", "NFR-", "US") if EVERYTHING in cited else ("FR-", "NFR-", "US", ""):
+        names = [name for name in defined if family(name) == kind and name not in groups]
+        left = [defined[name] for name in names if name not in keys and parent_id(name) not in keys]
+        found += left if 2 * len(left) <= len(names) else ()
+    return found

@@ -1,0 +1,71 @@
+"""Task ids as people write them, alone, in lists and in ranges."""
+
+import re
+from typing import NamedTuple
+
+from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.syntax.tree import Value
+
+_REST = r"[0-9]{1,9}+[a-zA-Z]?+(?:\.[0-9]{1,9}+[a-z]?+){0,8}+(?![0-9A-Za-z]|_[0-9A-Za-z])"
+LETTERED = rf"(?:T|TASK-|T-){_REST}"  # T014, T110a, T001.1
+NUMBERED = _REST  # 2, 2.1, 11b.1
+ANY = rf"(?:[A-Z]{{1,4}}-?)?{_REST}"  # after the word "Task"
+TASK_WORD = r"(?:(?i:tasks?)\s++#?|(?:任务|任務|タスク)\s*+)"
+MOST_IN_RANGE = 10_000
+
+_EMPHASIS = r"[*`]{0,2}+"
+_ASIDE = r"(?:\s*+(?:\([^()]{0,200}+\)|\[P\]|✅|✓))*+"
+_DASH = re.compile(rf"{_EMPHASIS}(?:\s?(?:[-–—~]|\.\.\.?)\s?|\s(?:through|to)\s){_EMPHASIS}{TASK_WORD}?")
+_AFTER = re.compile(rf"{_EMPHASIS}{_ASIDE}")
+_COMMA = re.compile(rf"\s*+(?:[,、，](?:\s*+and\b)?|and\b|[&+/])\s*+{_EMPHASIS}{TASK_WORD}?")
+_LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
+# "2 hours" and "3rd" are no ids, though they follow one in a list.
+_NOT_AN_ID = re.compile(r"%|\s(?!(?:and|through|to|complete|completed|done|must|being|is|are|for)\b)[a-z]")
+
+
+class IdList(NamedTuple):
+    values: tuple[Value, ...]
+    end: int  # after the last id
+    after: int  # after the remarks in brackets that follow it
+
+
+def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None = None) -> IdList:
+    """As many ids of this shape as stand one after another from an offset. There may be none."""
+    text = passage.text
+    stop = len(text) if stop is None else stop
+    values: list[Value] = []
+    end = after = at
+    while (first := shape.match(text, at, stop)) and not (
+        first[0][0].isdigit() and _NOT_AN_ID.match(text, first.end())
+    ):
+        values.append(passage.words(*first.span()))
+        end = first.end()
+        last = shape.match(text, dash.end(), stop) if (dash := _DASH.match(text, end, stop)) else None
+        if last and (inside := _between(first[0], last[0])) is not None:
+            span = passage.span(first.start(), last.end())
+            values += [Value(name, span, implicit=True) for name in inside]
+            values.append(passage.words(*last.span()))
+            end = last.end()
+        after = tail.end() if (tail := _AFTER.match(text, end, stop)) else end
+        if not (comma := _COMMA.match(text, after, stop)):
+            break
+        at = comma.end()
+    return IdList(tuple(values), end, after)
+
+
+def _between(first: str, last: str) -> list[str] | None:
+    """The ids strictly inside a range, or None if these two make none."""
+    if first[:-1] == last[:-1] and first[-1].isalpha() and last[-1].isalpha():
+        return [first[:-1] + chr(code) for code in range(ord(first[-1]) + 1, ord(last[-1]))]
+    low, high = (_LAST_NUMBER.fullmatch(name.rstrip("abcdefghijklmnopqrstuvwxyz")) for name in (first, last))
+    if not low or not high or low[1] != high[1]:
+        return [] if first.count(".") == last.count(".") else None
+    numbers = range(int(low[2]) + 1, int(high[2]))
+    if int(high[2]) < int(low[2]):
+        return None
+    return [f"{low[1]}{n:0{len(low[2])}}" for n in numbers] if len(numbers) <= MOST_IN_RANGE else []
+
+
+def parent_id(name: str) -> str:
+    """`2` of `2.1`. Empty if there is none."""
+    return name.rpartition(".")[0]

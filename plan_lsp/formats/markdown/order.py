@@ -1,0 +1,189 @@
+"""The order that a Markdown plan implies by its lists, phases, parents and waves."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from plan_lsp.formats.markdown.ids import parent_id
+from plan_lsp.formats.markdown.trees import Layout, layout_of
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan, derived
+
+Needs = dict[Block, list[Block]]
+
+_WIDEST = 64  # two groups that are both wider than this are joined through one task, not pair by pair
+
+
+def parents(blocks: Sequence[Block]) -> dict[Block, Block]:
+    """The number gives the hierarchy; failing that, the indent or the heading level does."""
+    found: dict[Block, Block] = {}
+    above: list[tuple[Block, Layout]] = []  # the last task and its ancestors
+    for block in blocks:
+        layout = layout_of(block.tree)
+        if not block.is_task:
+            above = [(b, each) for b, each in above if 0 < each.level < layout.level]
+            continue
+        while above and not _holds(above[-1][1], layout):
+            above.pop()
+        if above:
+            found[block] = above[-1][0]
+        above.append((block, layout))
+    return found
+
+
+def _holds(outer: Layout, inner: Layout) -> bool:
+    if outer.id and inner.id.startswith(f"{outer.id}."):
+        return not inner.level or inner.level > outer.level
+    if outer.id and parent_id(inner.id) and inner.id[0].isdigit():
+        return False
+    return (not inner.level or inner.level > outer.level) if outer.level else inner.depth > outer.depth
+
+
+def implied_order(blocks: Sequence[Block]) -> Needs:
+    parent_of = parents(blocks)
+    children: defaultdict[Block | None, list[Block]] = defaultdict(list)
+    tasks = [block for block in blocks if block.is_task]
+    for task in tasks:
+        children[parent_of.get(task)].append(task)
+    needs: Needs = {task: [] for task in tasks}
+    _by_phase(blocks, parent_of, needs)
+    for task in tasks:  # parents come first, so what they inherit is complete
+        if task in children:
+            inherited = [*needs[task], *(need for need in task.needs if parent_of.get(need) is not task)]
+            _chain(children[task], inherited, needs)
+    wave_of = _by_wave(blocks, parent_of, needs)
+    for task in tasks:
+        needs[task] += [child for child in children.get(task, ()) if not layout_of(child.tree).is_optional]
+    return _yielding(sorted(_children_first(children), key=lambda task: wave_of.get(task, 0)), needs)
+
+
+def _by_phase(blocks: Sequence[Block], parent_of: dict[Block, Block], needs: Needs) -> None:
+    """Each stretch follows the one before, but user stories stand side by side."""
+    before: list[Block] = []  # what the next stretch waits for
+    stories: list[Block] = []  # the ends of the stories since then
+    for is_story, tasks in _stretches(blocks):
+        own = [task for task in tasks if task not in parent_of]
+        if is_story:
+            stories += _chain(own, before, needs) if own else ()
+        elif own:
+            before, stories = _chain(own, list(dict.fromkeys(stories)) or before, needs), []
+
+
+def _stretches(blocks: Sequence[Block]) -> Iterator[tuple[bool, list[Block]]]:
+    story_level = 0
+    tasks: list[Block] = []
+    for block in blocks:
+        layout = layout_of(block.tree)
+        if block.is_task:
+            tasks.append(block)
+        elif layout.level and (layout.level <= story_level or (layout.is_story and not story_level)):
+            yield bool(story_level), tasks
+            story_level, tasks = layout.level if layout.is_story else 0, []
+    yield bool(story_level), tasks
+
+
+def _runs(tasks: Sequence[Block]) -> Iterator[list[Block]]:
+    """Each task alone, but for neighbours under one heading that are all marked `[P]`."""
+    run: list[Block] = []
+    for task in tasks:
+        layout = layout_of(task.tree)
+        is_first = not layout.level and not layout.scope.listed
+        if run and (is_first or not (layout.is_parallel and layout_of(run[-1].tree).is_parallel)):
+            yield run
+            run = []
+        run.append(task)
+    if run:
+        yield run
+
+
+def _chain(tasks: Sequence[Block], before: list[Block], needs: Needs) -> list[Block]:
+    """Puts the tasks one after another, and returns what a task after them must wait for."""
+    free: list[Block] = []
+    for run in _runs(tasks):
+        # A task with a heading of its own that lists its dependencies has listed them all.
+        bound = [task for task in run if not ((layout := layout_of(task.tree)).level and layout.states_needs)]
+        required = [task for task in run if not layout_of(task.tree).is_optional]
+        if not bound:
+            free += required
+            continue
+        before, free = [*before, *free] if free else before, []
+        _join(bound, before, needs)
+        before = required or before
+    return [*before, *free]
+
+
+def _join(later: Sequence[Block], earlier: Sequence[Block], needs: Needs) -> None:
+    is_wide = min(len(later), len(earlier)) > _WIDEST
+    for n, task in enumerate(later):
+        needs[task] += later[:1] if is_wide and n else earlier
+
+
+def _by_wave(blocks: Sequence[Block], parent_of: dict[Block, Block], needs: Needs) -> dict[Block, int]:
+    """Waves take the place of list order for the tasks in them. Returns each task's place among the waves."""
+    by_id = {task.id: task for task in reversed(needs)}
+    named = [wave for block in blocks for wave in layout_of(block.tree).waves]
+    waves = [found for wave in named if (found := [by_id[name] for name in wave if name in by_id])]
+    wave_of = {task: n for n, wave in enumerate(waves) for task in wave}
+    for task in wave_of:
+        needs[task] = list(parent_of[task].needs) if task in parent_of else []
+    before: list[Block] = []
+    for wave in waves:
+        _join(wave, before, needs)
+        before = [task for task in wave if not layout_of(task.tree).is_optional] or before
+    if waves:
+        for previous, task in pairwise(needs):
+            wave_of.setdefault(task, wave_of.get(previous, 0))
+        for task in reversed(needs):
+            if parent := parent_of.get(task):
+                wave_of[parent] = max(wave_of.get(parent, 0), wave_of[task])
+    return wave_of
+
+
+def _children_first(children: dict[Block | None, list[Block]]) -> list[Block]:
+    found, stack = [], list(children.get(None, ()))
+    while stack:
+        found.append(task := stack.pop())
+        stack += children.get(task, ())
+    return found[::-1]
+
+
+def _yielding(natural: list[Block], needs: Needs) -> Needs:
+    """Less the edges that go against what is written. A task that is pulled ahead keeps a place in the line."""
+    ranked = _needs_first(natural)
+    rank = {task: n for n, task in enumerate(ranked)}
+    overtaken = {task: [need for need in needs[task] if rank[need] >= rank[task]] for task in ranked}
+    if not any(overtaken.values()):
+        return needs
+    kept: Needs = {}
+    for n, task in enumerate(ranked):
+        wanted = [*needs[task], *(other for need in needs[task] for other in overtaken[need][:_WIDEST])]
+        kept[task] = [need for need in wanted if rank[need] < n] + (ranked[n - 1 : n] if overtaken[task] else [])
+    return kept
+
+
+def _needs_first(natural: list[Block]) -> list[Block]:
+    found: list[Block] = []
+    seen: set[Block] = set()
+    stack = [iter(natural)]
+    path: list[Block] = []
+    while stack:
+        task = next((each for each in stack[-1] if each not in seen), None)
+        if task:
+            seen.add(task)
+            path.append(task)
+            stack.append(iter(task.needs))
+        else:
+            stack.pop()
+            found += path[-1:]
+            del path[-1:]
+    return found
+
+
+@derived("edges")
+def side_by_side(plan: Plan) -> dict[Block, Block]:
+    """For each `[P]` task, the first of the run that it may be worked on with."""
+    parent_of = parents(plan.blocks)
+    siblings: defaultdict[Block | None, list[Block]] = defaultdict(list)
+    for task in plan.nodes:
+        siblings[parent_of.get(task)].append(task)
+    return {task: run[0] for tasks in siblings.values() for run in _runs(tasks) if len(run) > 1 for task in run}

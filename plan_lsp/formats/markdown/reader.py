@@ -1,0 +1,63 @@
+"""Feeds Markdown to the model, parsing again only the stretch that an edit can have changed."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from plan_lsp.formats.markdown.notes import carried_over
+from plan_lsp.formats.markdown.order import implied_order
+from plan_lsp.formats.markdown.rows import rows_of
+from plan_lsp.formats.markdown.sections import Scope, cuts
+from plan_lsp.formats.markdown.trees import layout_of, parse_block
+from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.reader import Splice
+from plan_lsp.text import LineChange
+
+# These formats have no place for what the first rules ask, and their titles are whole sentences.
+_SILENT = frozenset(
+    {
+        *("missing-owner", "missing-estimate", "missing-criterion", "criterion-form", "oversized-task", "long-title"),
+        *("missing-requirement", "unmarked-requirement", "incomplete-step", "step-names-agent", "not-verbatim"),
+        "write-conflict",
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class MarkdownReader:
+    """One reading serves every tool's files. The name decides only how new text is written."""
+
+    name: str = "Markdown"
+    path: Path | None = None
+    is_spec: bool = False
+    silent: frozenset[str] = _SILENT
+
+    def reparse(self, lines: Sequence[str], blocks: Sequence[Block], change: LineChange) -> Splice:
+        first = max(0, bisect_right(blocks, change.first - 1, key=line_of) - 1)
+        while first and not layout_of(blocks[first].tree).is_top:
+            first -= 1
+        start, scope = (blocks[first].line, layout_of(blocks[first].tree).scope) if first else (0, Scope())
+        shift = len(change.lines) - (change.stop - change.first)
+        stop = bisect_left(blocks, max(change.stop, 1), key=line_of)
+        while True:
+            while stop < len(blocks) and not layout_of(blocks[stop].tree).is_top:
+                stop += 1
+            # Read the next block's first line too. If it means what it did, so does all that follows it.
+            end = blocks[stop].line + shift if stop < len(blocks) else len(lines)
+            rows = rows_of(lines[start : end + 1], starts_file=not start)
+            found = list(cuts(rows, scope, self.is_spec))
+            if stop == len(blocks):
+                break
+            old = blocks[stop].tree
+            if found[-1][:3] == (end - start, old.type, layout_of(old).scope) and rows[-1].is_top:
+                found.pop()
+                break
+            stop = min(len(blocks), stop + 4 * (stop - first + 1))
+        ends = [*(cut.line for cut in found[1:]), end - start]
+        trees = [parse_block(cut, rows[cut.line : to], self.is_spec) for cut, to in zip(found, ends, strict=False)]
+        trees = carried_over(blocks[first:stop], trees)
+        return Splice(first, stop, [(start + cut.line, tree) for cut, tree in zip(found, trees, strict=True)])
+
+    def implied(self, blocks: Sequence[Block]) -> Mapping[Block, Sequence[Block]]:
+        return implied_order(blocks)

@@ -1,0 +1,117 @@
+"""What each line is to a Markdown parser: a heading, the start of a list item, code or text."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import accumulate
+from typing import Any
+
+import pyromark
+
+from plan_lsp.text import bare
+
+_MARKER = re.compile(r"\s*+(?:[-*+]|[0-9]++[.)])\s*+")
+_HASHES = re.compile(r"\s*+(#++)\s*+")
+
+
+class Kind(Enum):
+    TEXT = auto()
+    CODE = auto()
+    HEADING = auto()
+    ITEM = auto()
+
+
+@dataclass(slots=True)
+class Row:
+    text: str  # with blanks in place of HTML comments, and none at the end
+    kind: Kind = Kind.TEXT
+    start: int = 0  # the column after its indent and its bullet or hashes
+    depth: int = 0  # how many list items hold it, its own included
+    level: int = 0  # a heading's
+    size: int = 1  # an item's lines, with the items inside it
+    comments: str = ""
+
+    @property
+    def is_top(self) -> bool:
+        """Whether the text from here on parses the same with nothing above it."""
+        return (self.kind is Kind.HEADING and not self.depth) or (self.kind is Kind.ITEM and self.depth == 1)
+
+
+def rows_of(lines: Sequence[str], starts_file: bool) -> list[Row]:
+    texts = [bare(line) for line in lines]
+    if starts_file and texts[0].startswith("\ufeff"):
+        texts[0] = " " + texts[0][1:]
+    # The parser counts bytes. No other character shapes a block, so one `?` for each makes its offsets ours.
+    source = "\n".join(texts).encode("ascii", "replace").decode().replace("\0", "?")
+    scan = _Scan(source, texts)
+    events: Any = pyromark.events_with_range(source)
+    for event, place in events:
+        if type(event) is dict and "Text" not in event:
+            scan.take(event, place["start"], place["end"])
+    return scan.finished()
+
+
+class _Scan:
+    def __init__(self, source: str, texts: list[str]) -> None:
+        self._source = source
+        self._offsets = [0, *accumulate(len(text) + 1 for text in texts)]
+        self._rows = [Row(text) for text in texts]
+        self._quoted_until = 0
+
+    def take(self, event: dict[str, Any], start: int, end: int) -> None:
+        tag = event.get("Start")
+        if tag == "HtmlBlock" or "InlineHtml" in event:
+            self._hide_comments(start, end)
+        elif tag is None or start < self._quoted_until:
+            return
+        elif tag == "Item":
+            lines = self._lines(start, end)
+            row = self._rows[lines.start]
+            if row.kind is Kind.TEXT and (marker := _MARKER.match(row.text)):
+                row.kind, row.start, row.size = Kind.ITEM, marker.end(), len(lines)
+        elif "Heading" in tag:
+            # An underlined heading stays text: in a plan it is mostly a paragraph with a rule below it.
+            lines = self._lines(start, end)
+            row = self._rows[lines.start]
+            if len(lines) == 1 and (hashes := _HASHES.match(row.text)):
+                row.kind, row.start, row.level = Kind.HEADING, hashes.end(), len(hashes[1])
+        elif "CodeBlock" in tag:
+            for n in self._lines(start, end):
+                if self._rows[n].kind is Kind.TEXT:
+                    self._rows[n].kind = Kind.CODE
+        elif "BlockQuote" in tag:
+            self._quoted_until = end
+
+    def finished(self) -> list[Row]:
+        stops: list[int] = []
+        for n, row in enumerate(self._rows):
+            while stops and stops[-1] <= n:
+                stops.pop()
+            row.text = row.text.rstrip()
+            if row.kind is Kind.ITEM:
+                stops.append(n + row.size)
+            elif row.kind is not Kind.HEADING:
+                row.start = len(row.text) - len(row.text.lstrip())
+            row.depth = len(stops)
+        return self._rows
+
+    def _lines(self, start: int, end: int) -> range:
+        """A range from the parser may take in blank space on either side."""
+        while start < end - 1 and self._source[start].isspace():
+            start += 1
+        while start < end - 1 and self._source[end - 1].isspace():
+            end -= 1
+        return range(bisect_right(self._offsets, start) - 1, bisect_right(self._offsets, max(start, end - 1)))
+
+    def _hide_comments(self, start: int, end: int) -> None:
+        while (start := self._source.find("<!--", start, end)) >= 0:
+            close = self._source.find("-->", start + 2, end)
+            stop = end if close < 0 else close + 3
+            for n in self._lines(start, stop):
+                row = self._rows[n]
+                first, last = max(0, start - self._offsets[n]), min(len(row.text), stop - self._offsets[n])
+                row.comments += row.text[first:last]
+                row.text = row.text[:first] + " " * (last - first) + row.text[last:]
+            start = stop

@@ -1,0 +1,171 @@
+"""A task's title and fields, from a checkbox item or a heading and what stands under it."""
+
+import re
+from collections.abc import Sequence
+
+from plan_lsp.formats.markdown import marks, values
+from plan_lsp.formats.markdown.dependencies import Clause, clauses, listed_ids, statements
+from plan_lsp.formats.markdown.ids import parent_id
+from plan_lsp.formats.markdown.labels import BOX, Label, key_named, labels_in
+from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.formats.markdown.rows import Kind
+from plan_lsp.formats.markdown.sections import Cut
+from plan_lsp.syntax.tree import Field, Link, Mark, Value
+from plan_lsp.text import Span
+
+BOX_STATUS = {"x": "done", "X": "done", "-": "doing"}
+_BOX = re.compile(BOX)
+_TAGS = re.compile(r"(?:[*_`]{1,2}+(?=[\s:.]|$))?[.:：]?(?:[*_]{2}(?=\s|$))?\s*+(?:[-–—]\s++)?")
+_TAG = re.compile(r"(?:\[[^\[\]\n]{1,24}+\](?!\()|\(P\)):?\s*+")
+_PARALLEL = re.compile(r"\[P\]|\(P\)")
+_NAME = re.compile(r"[^\s,@][^,\n]*+")
+_LISTS = ("needs", "blocks", "accept", "touches")  # a label with no value takes the list below it
+_SINGLE = ("estimate", "status", "priority", "goal", "method")
+
+
+class TaskText:
+    """Reads the passages of one task, in order."""
+
+    def __init__(self, cut: Cut, head: Passage) -> None:
+        self.fields: list[Field] = []
+        self.links: list[Link] = []
+        self.marks: list[Mark] = []
+        self.said: set[int] = set()  # the lines that the fields say in full, which are then no description
+        self.states_needs = False  # it lists its dependencies, or says that it has none
+        self.title_end = len(head.text)
+        self._list: tuple[str, int] | None = None  # the key and the depth of the label whose list this is
+        self._section: tuple[str, int] | None = None  # the same for a heading, with its level
+        self._seen: set[str] = set()
+        row = head.row
+        self.id = Value(row.text[slice(*cut.id)], Span(0, cut.id[0], 0, cut.id[1])) if cut.id else None
+        self.title = self._head(head, min(cut.rest - row.start, len(head.text)))
+
+    def _head(self, head: Passage, at: int) -> Value | None:
+        text, end = head.text, len(head.text)
+        if self.id and (match := _TAGS.match(text, at)):
+            at = match.end()
+        while (match := _TAG.match(text, at)) and match.end() < end:
+            at = match.end()
+        box = _BOX.match(text)
+        if box and box["box"] in BOX_STATUS:
+            self._add("status", Value(BOX_STATUS[box["box"]], head.span(0, 3)))
+        if box and box["optional"]:
+            self._add("x-optional", Value("yes", head.span(*box.span("optional"))))
+        if parallel := _PARALLEL.search(text, 0, at) or _PARALLEL.fullmatch(text, max(0, end - 3)):
+            self._add("x-parallel", Value("yes", head.span(*parallel.span())))
+        self.marks += marks.story_citations(head, at)
+        self.fields += [Field("x-story", value.span, value.span, (value,)) for _, value in self.marks]
+
+        own = self._sentences(head, at)
+        if own and text[own[0].start - 1] in "(_" and own[0].start - 1 > at:
+            end = own[0].start - 1
+            if text[own[0].end :].strip(" )._\n"):
+                self.title_end = end
+        if head.row.kind is Kind.HEADING and (mark := values.TRAILING_STATUS.search(text, at)):
+            end = min(end, mark.start())
+            start = len(text) - len(text[mark.start() :].lstrip(" -–—"))
+            if not box:
+                self._add("status", Value(values.status_in(text[start:].lstrip("(")), head.span(start, len(text))))
+        title = text[at:end].rstrip()
+        if title.count("**") % 2:  # the bold began before the id
+            title = title.removesuffix("**")
+        if files := tuple(values.changed_files(head, at, at + len(title))):
+            self.fields.append(Field("touches", Span.at(*files[0].span.start), files[0].span.to(files[-1].span), files))
+        return head.words(at, at + len(title)) if title else None
+
+    def read(self, passage: Passage) -> None:
+        row = passage.row
+        if row.kind is Kind.HEADING:
+            key = key_named(re.sub(r"^\W+|\s*\([^()]*\)$", "", passage.text[:80]))
+            if key in _LISTS or (self._section and row.level <= self._section[1]):
+                self._section = (key, row.level) if key in _LISTS else None
+            self._list = None
+            return
+        if self._list and row.depth <= self._list[1]:
+            self._list = None
+        labels = list(labels_in(passage.text))
+        above = self._list or (self._section if row.kind is Kind.ITEM else None)
+        if above and not (labels and labels[0].key in ("status", "estimate", "owner", "needs", "cites", "accept")):
+            start = box.end() if (box := _BOX.match(passage.text)) else 0
+            end = len(passage.text)
+            whole = self._labelled(passage, Label(above[0], start, start, start, end, end))
+        elif any(label.key for label in labels):
+            whole = sum(self._labelled(passage, label) for label in labels) == len(labels)
+        else:
+            self._sentences(passage, 0)
+            return
+        if whole:
+            self.said.update(range(passage.line, passage.stop))
+
+    def need_of_parent(self) -> None:
+        """A parent needs its children, so an item that needs its parent closes a cycle."""
+        if self.id and (parent := parent_id(self.id.text)) and self.id.text[0].isdigit():
+            for value in [value for field in self.fields if field.key == "needs" for value in field.values]:
+                if value.text == parent and not value.implicit:
+                    self._blocks([value._replace(implicit=True)])
+
+    def _labelled(self, passage: Passage, label: Label) -> bool:
+        """True if the field says all that the text does."""
+        key, start, end = label.key, label.value_start, label.value_end
+        if start >= end:
+            if key in _LISTS:
+                self._list = (key, passage.row.depth)
+            return key == "accept"
+        if key == "cites":
+            self.marks += marks.numbered_citations(passage, start, end)
+        if key in _SINGLE and key in self._seen:
+            return False  # a later one is about a step of the task
+        self._seen.add(key)
+        found = self._values(passage, key, start, end)
+        if key == "blocks":
+            self._blocks(found)
+        elif key == "status" and passage.row.depth and any(field.key == "status" for field in self.fields):
+            return False
+        elif found or key == "needs":
+            field = Field(key, passage.span(label.start, label.name_end), passage.span(label.start, label.end), found)
+            self.fields.insert(0 if key == "status" else len(self.fields), field)
+        rest = passage.text[start:end].lower()
+        if key == "needs":
+            self.states_needs |= bool(found) or rest.startswith(("none", "無", "无", "なし"))
+        if key in ("accept", "goal", "method"):
+            return True
+        words = {value.text.lower() for value in found} | {"task", "tasks", "and", "none", "complete"}
+        is_whole = words.issuperset(re.findall(r"[^\s,`*✅]+", rest)) or rest in words
+        return key not in ("", "cites", "blocks") and (bool(found) or key == "needs") and is_whole
+
+    def _values(self, passage: Passage, key: str, start: int, end: int) -> tuple[Value, ...]:
+        value = passage.words(start, end)
+        found: Sequence[Value | None] = ()
+        if key in ("needs", "blocks"):
+            found = listed_ids(passage, start, end)
+        elif key in ("accept", "goal", "method"):
+            found = [passage.value(start, end)]
+        elif key in ("touches", "context"):
+            found = values.listed_paths(passage, start, end)
+        elif key == "estimate":
+            found = [values.estimate_in(passage, start, end)]
+        elif key == "priority":
+            found = [values.priority_in(value)]
+        elif key == "status":
+            found = [Value(values.status_in(value.text), value.span)]
+        elif key == "owner" and value.text.lower() not in ("tbd", "none", "unassigned", "-"):
+            found = [passage.words(*name.span()) for name in _NAME.finditer(passage.text, start, end)]
+        return tuple(each for each in found if each)
+
+    def _sentences(self, passage: Passage, at: int) -> list[Clause]:
+        stated = list(statements(passage, at))
+        self.links += [link for link, _ in stated]
+        own = list(clauses(passage, at, [offsets for _, offsets in stated]))
+        for start, verb_end, end, ids, blocks in own:
+            if blocks:
+                self._blocks(ids)
+            else:
+                self.fields.append(Field("needs", passage.span(start, verb_end), passage.span(start, end), ids))
+        return own
+
+    def _blocks(self, waiters: Sequence[Value]) -> None:
+        if self.id:
+            self.links += [Link((each,), (Value(self.id.text, each.span, implicit=True),)) for each in waiters]
+
+    def _add(self, key: str, value: Value) -> None:
+        self.fields.append(Field(key, Span.at(*value.span.start), value.span, (value,)))

@@ -1,0 +1,129 @@
+"""One block's rows as a tree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from plan_lsp.formats.markdown import marks
+from plan_lsp.formats.markdown.dependencies import statements
+from plan_lsp.formats.markdown.passage import Passage, passages
+from plan_lsp.formats.markdown.rows import Kind, Row
+from plan_lsp.formats.markdown.sections import Cut, Scope, requirement_number
+from plan_lsp.formats.markdown.task import TaskText
+from plan_lsp.syntax.passages import Piece, dedented, joined
+from plan_lsp.syntax.tree import WAVE, BlockType, Field, Link, Mark, Problem, Tree, Value
+from plan_lsp.text import Span
+
+_RULE = re.compile(r"(?:[-*_]\s?){3,}+")
+_OUTCOME = re.compile(r"\W{0,3}(?:SC-[0-9]|THEN\b|AND\b)|.*?\b(?:Then|THEN)\b", re.DOTALL)
+
+
+class Layout(NamedTuple):
+    """Where a block stands among the others."""
+
+    scope: Scope  # above its first line
+    is_top: bool  # parsing can start here
+    level: int  # a heading's
+    depth: int  # an item's
+    id: str = ""
+    is_parallel: bool = False
+    is_optional: bool = False
+    is_story: bool = False
+    states_needs: bool = False
+    waves: tuple[tuple[str, ...], ...] = ()
+
+
+def layout_of(tree: Tree) -> Layout:
+    assert isinstance(tree.layout, Layout)
+    return tree.layout
+
+
+def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
+    """`rows` run from the cut up to the next one."""
+    first, size = rows[0], _size(cut, rows)
+    every = list(passages(rows))
+    layout = Layout(cut.scope, first.is_top and cut.type is not BlockType.OTHER, first.level, first.depth)
+    header = Span(0, len(first.text) - len(first.text.lstrip()), 0, len(first.text))
+    fields: list[Field] = []
+    links: list[Link] = []
+    found: list[Mark] = []
+    problems: list[Problem] = []
+    id = title = None
+    said: set[int] = set()
+    lead: list[Value] = []
+    outside = every
+
+    if cut.type is BlockType.TASK:
+        head = every[0]
+        task = TaskText(cut, head)
+        outside = [passage for passage in every if passage.line >= size]
+        for passage in every[1 : len(every) - len(outside)]:
+            task.read(passage)
+        if not first.level:
+            task.need_of_parent()
+        id, title, fields, links, found = task.id, task.title, task.fields, task.links, task.marks
+        said = task.said.union(range(head.stop))
+        lead = [head.value(task.title_end, len(head.text))] if task.title_end < len(head.text) else []
+        keys = {field.key for field in fields}
+        flags = ("x-parallel" in keys, "x-optional" in keys, False, task.states_needs)
+        layout = Layout(*layout[:4], id.text if id else "", *flags)
+    elif cut.type is not BlockType.OTHER:
+        title = every[0].words(0, len(every[0].text)) if every[0].text else None
+        layout = layout._replace(is_story=marks.is_story(every[0].text))
+        said = {0}
+
+    if is_spec:
+        _read_spec(cut, every, fields, found)
+    else:
+        links += [link for passage in outside for link, _ in statements(passage)]
+        found += [mark for passage in every for mark in marks.coded_citations(passage)]
+        if waves := marks.waves(rows):
+            links += [Link(wave, ()) for wave in waves]  # so that their ids are renamed and checked
+            found += [Mark(WAVE, value) for wave in waves for value in wave]
+            layout = layout._replace(waves=tuple(tuple(value.text for value in wave) for wave in waves))
+    problems += [problem for passage in every if "[NEEDS" in passage.text for problem in marks.questions(passage)]
+    fields += marks.ignored(rows)
+    prose = (*lead, *_prose(rows, size, said))
+    return Tree(
+        cut.type, header, id, title, tuple(fields), prose, tuple(problems), size, tuple(links), tuple(found), layout
+    )
+
+
+def _size(cut: Cut, rows: Sequence[Row]) -> int:
+    """A task that is a list item ends with the item. Blank lines and rules at the end belong to no block."""
+    size = min(len(rows), rows[0].size) if cut.type is BlockType.TASK and rows[0].kind is Kind.ITEM else len(rows)
+    while size and _is_spacing(rows[size - 1]):
+        size -= 1
+    return size
+
+
+def _is_spacing(row: Row) -> bool:
+    if not row.text:
+        return not row.comments
+    return row.kind is Kind.TEXT and _RULE.fullmatch(row.text, row.start) is not None
+
+
+def _prose(rows: Sequence[Row], size: int, said: set[int]) -> Iterator[Value]:
+    for is_said, lines in groupby(range(size), said.__contains__):
+        pieces = [] if is_said else [Piece(n, 0, rows[n].text) for n in lines]
+        if any(piece.text for piece in pieces) and (value := joined(dedented(pieces))):
+            yield value
+
+
+def _read_spec(cut: Cut, every: Sequence[Passage], fields: list[Field], found: list[Mark]) -> None:
+    scope = cut.scope
+    first = every[0].row if every else None
+    number = requirement_number(first) if first and first.level else None
+    is_inside = first is not None and first.level > scope.requirement_level
+    requirement = number["number"] if number else scope.requirement if is_inside else ""
+    for passage in every:
+        mark = marks.definition(passage, requirement)
+        if mark:
+            found.append(mark)
+        is_numbered = mark is not None and mark.value.text[0].isdigit()
+        if passage.row.kind is not Kind.HEADING and (
+            is_numbered or (passage.row.depth and _OUTCOME.match(passage.text))
+        ):
+            value = passage.value(0, len(passage.text))
+            fields.append(Field("accept", Span.at(*value.span.start), value.span, (value,)))

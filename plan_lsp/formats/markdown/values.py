@@ -1,0 +1,92 @@
+"""Statuses, estimates and paths, as loosely as Markdown plans write them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.syntax.schema import PRIORITIES
+from plan_lsp.syntax.tree import Duration, Value
+from plan_lsp.syntax.values import parse_duration
+
+_STATUS = re.compile(
+    r"(?P<todo>\b(?:not|todo|to do|pending|incomplete|awaiting)\b)"
+    r"|(?P<doing>🚧|🔄|\b(?:in[ -]progress|partial(?:ly)?|wip|doing|started)\b)"
+    r"|(?P<done>[✅✓✔☑]|\b(?:completed?|done|finished)\b)"
+    r"|(?P<blocked>\bblocked\b)|(?P<dropped>\b(?:cancell?ed|dropped|skipped|obsolete)\b)",
+    re.IGNORECASE,
+)
+# At the end of a heading, where "Mark the order complete" must not count.
+_WORDS = "COMPLETED?|DONE|IN PROGRESS|PARTIAL|BLOCKED|CANCELL?ED|SKIPPED|PENDING"
+TRAILING_STATUS = re.compile(rf"(?:\s[-–—]\s|\s)?[*(\[]{{0,2}}(?:[✅✓✔☑🚧🔄]|(?<=[-–—(\[*] |.[(\[*])(?:{_WORDS})\b)")
+_AMOUNT = r"[0-9]{1,6}+(?:[.,][0-9]{1,4}+)?+\s?"
+_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|wks?|[mhdw])(?![a-z])"
+_DURATION = re.compile(
+    rf"(?:~|≈|about |approx\w*\.? |around )?\s?"
+    rf"((?:{_AMOUNT}(?:{_UNIT}\s?)?(?:[-–]|to )\s?)?(?:{_AMOUNT}{_UNIT}\s?){{1,3}})",
+    re.IGNORECASE,
+)
+# A size, points, or a unit in another language: chosen on purpose, and no attempt at a duration that we can read.
+_SIZE = re.compile(
+    r"(?:x{0,2}[sl]|m|low|small|medium|high|large|trivial|n/a)\b|[0-9]+\s?(?:story |sp\b|pts?\b|points?\b)"
+    r"|[^(]*[^\x00-\u2fff]",
+    re.IGNORECASE,
+)
+_FILE = re.compile(r"(?<![\w/.:@{}\[\]*-])(?:[\w.@\[\]-]++/)*+[\w.@\[\]-]++(?![\w/(*{<])")
+_EXTENSION = re.compile(r"[\w\]]\.[a-z][a-z0-9]{0,9}$")
+_TARGET = re.compile(r"(?:^\w+(?: \w+)?|\b(?:in|into|to|at|file)|[:—在])\s*`?$", re.IGNORECASE)
+_READ_ONLY = re.compile(
+    r"\b(?:per|from|see|like|using|following|against|defined|specified|described|pattern|based|according)\b[^,;]*$"
+    r"|^(?:run|verify|review|read|check|confirm|validate|audit|test)\b",
+    re.IGNORECASE,
+)
+_ALSO = re.compile(r"`?(?:,|,? and| \+)\s`?")
+_QUOTED = re.compile(r"`([^`\n]++)`")
+
+
+def status_in(text: str) -> str:
+    """The least advanced one that it names: "✅ Built, awaiting review" is not done."""
+    found = {match.lastgroup for match in _STATUS.finditer(text.partition("(")[0] or text)}
+    return next((status for status in ("todo", "doing", "blocked", "dropped", "done") if status in found), "todo")
+
+
+def priority_in(value: Value) -> Value | None:
+    words = re.findall("[a-z]+", value.text.lower())
+    return next((Value(word, value.span) for word in words[:2] if word in PRIORITIES), None)
+
+
+def estimate_in(passage: Passage, start: int, end: int) -> Value | None:
+    """A vague one has no data."""
+    match = _DURATION.match(passage.text, start, end)
+    if match and (duration := _duration(written := match[1].rstrip())):
+        return passage.words(match.start(1), match.start(1) + len(written))._replace(data=duration)
+    return None if _SIZE.match(passage.text, start, end) else passage.words(start, end)
+
+
+@lru_cache(maxsize=256)
+def _duration(text: str) -> Duration | None:
+    return parse_duration(text.replace(" to ", "-").replace("\n", " "))
+
+
+def changed_files(passage: Passage, start: int, end: int) -> Iterator[Value]:
+    """The file that a task's sentence says it works in, and those listed with it. One that is only read is not."""
+    text, last = passage.text, None
+    if "." not in text:
+        return
+    for match in _FILE.finditer(text, start, end):
+        path = match[0].rstrip(".")
+        if not _EXTENSION.search(path) or not ("/" in path or text[match.start() - 1] == "`"):
+            continue
+        before = text[max(start, match.start() - 60) : match.start()]
+        if last is not None and not _ALSO.fullmatch(text, last, match.start()):
+            return
+        if last is not None or (_TARGET.search(before) and not _READ_ONLY.search(before)):
+            last = match.start() + len(path)
+            yield passage.words(match.start(), last)
+
+
+def listed_paths(passage: Passage, start: int, end: int) -> list[Value]:
+    """In the value of a label."""
+    quoted = [match.span(1) for match in _QUOTED.finditer(passage.text, start, end) if re.search("[./]", match[1])]
+    plain = (match.span() for match in _FILE.finditer(passage.text, start, end) if _EXTENSION.search(match[0]))
+    return [passage.words(*span) for span in quoted or plain]
