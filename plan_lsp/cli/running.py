@@ -8,6 +8,7 @@ from typing import Any
 from plan_lsp.cli.faults import show
 from plan_lsp.cli.output import complain, say, say_json
 from plan_lsp.cli.run_console import RunConsole
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.source import STDIN, Source, open_source
 from plan_lsp.project.user_config import user_config
@@ -29,6 +30,7 @@ def run_plan(
     if file == STDIN:
         raise BadInput("A run records its progress in the plan. Name a file.")
     source, console, config = open_source(file), RunConsole(file), user_config(**model)
+    writer_for(source.plan)  # refuses a format that is only read
     shared = Shared(Ledger(file), source.root, Executors({**config.executors, **given}, config), console.note)
     if errors := shared.ledger.errors(source):
         show(source, errors)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.source import STDIN, Source, open_source
 
@@ -21,6 +22,7 @@ def changing(name: str) -> Iterator[Source]:
         raise BadInput("Standard input cannot be written to. Name a file.")
     with locked(Path(name)):
         source = open_source(name)
+        writer_for(source.plan)  # refuses a format that is only read
         yield source
         source.save()
 

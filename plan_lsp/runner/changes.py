@@ -10,7 +10,7 @@ from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.source import Source
 from plan_lsp.rules.checker import Checker, Diagnostic
-from plan_lsp.rules.worsening import added
+from plan_lsp.rules.worsening import added, more_errors
 from plan_lsp.runner.ready import ready
 from plan_lsp.syntax.schema import LISTS, is_own
 from plan_lsp.syntax.tree import BlockType, Problem
@@ -28,12 +28,12 @@ def guarded(source: Source) -> Iterator[list[Diagnostic]]:
     try:
         before = checker.diagnostics()
         yield warnings
-        new = added(before, checker.diagnostics())
+        after = checker.diagnostics()
     finally:
         checker.close()
-    if errors := errors_among(new):
+    if errors := more_errors(before, after):
         raise Refusal(f"Nothing was changed, as that would add {_described(errors)}")
-    warnings += [each for each in new if each.severity is Severity.WARNING]
+    warnings += [each for each in added(before, after) if each.severity is Severity.WARNING]
 
 
 def errors_among(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

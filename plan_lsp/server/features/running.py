@@ -24,14 +24,12 @@ def actions(ls: PlanServer, document: Document, params: types.CodeActionParams) 
     block = document.plan.block_at(line)
     if block is None or line >= block.line + block.tree.size:
         return
-    experimental = ls.capability("experimental")
-    runs = experimental.get("commands", ()) if isinstance(experimental, dict) and document.path else ()
     here = {"uri": document.uri, "line": block.line}
     if block.is_open_task:
         yield _action("Show the hand-off", HANDOFF, here)
-        if "plan.runTask" in runs:
+        if document.path and ls.has_command("plan.runTask"):
             yield _action("Run this task", "plan.runTask", here)
-    if "plan.run" in runs and (block.is_open_task or block is document.plan.head):
+    if document.path and ls.has_command("plan.run") and (block.is_open_task or block is document.plan.head):
         yield _action("Run plan", "plan.run", {"uri": document.uri})
 
 
