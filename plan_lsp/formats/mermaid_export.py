@@ -11,7 +11,7 @@ from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import status_of
 from plan_lsp.model.timeline import Timeline, timeline
 from plan_lsp.model.work import first_day_of
-from plan_lsp.model.workdays import DAY
+from plan_lsp.model.workdays import DAY, WEEK
 from plan_lsp.syntax.tree import BlockType
 
 _SHAPES = {BlockType.TASK: '["{}"]', BlockType.QUESTION: '{{"{}"}}', BlockType.MILESTONE: '(["{}"])'}
@@ -19,6 +19,8 @@ _SHAPES = {BlockType.TASK: '["{}"]', BlockType.QUESTION: '{{"{}"}}', BlockType.M
 _MEANINGFUL = re.compile(
     r"""["#$%&*;<>@\[\\\]_`{|}~]|:(?! )|^[-+=]|(?<=[0-9])[.)](?= |$)|(?<=www)\.|(?<=direction)\s"""
 )
+# Formulas and icons are looked for after entities are decoded, so an invisible joiner goes into their `$$` and `:fa-`.
+_FOUND_LATE = re.compile(r"(?<=\$)(?=\$)|(?<=:)(?=fa-)")
 # A line of a Gantt chart that starts with one of these is no task.
 _GANTT_WORD = re.compile(
     r"^(?=acc|axis|call|click|date|exclu|gantt|href|inclu|section|tick|title|to[dp]|week|[0-9]{4}-).|:", re.IGNORECASE
@@ -30,8 +32,7 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _text(text: str) -> str:
-    # Formulas alone are looked for after entities are decoded, so an invisible joiner parts their `$$`.
-    return _MEANINGFUL.sub(_entity, text).replace("#36;", "#36;#8288;" if "$$" in text else "#36;") or "#32;"
+    return _MEANINGFUL.sub(_entity, _FOUND_LATE.sub("\u2060", text)) or "#32;"
 
 
 def flowchart_text(plan: Plan) -> str:
@@ -63,12 +64,14 @@ def gantt_text(plan: Plan, today: date) -> str:
     times = timeline(plan, whole=True, start=first_day_of(plan) or today)
     if times is None:
         raise Refusal("A plan with a cycle has no schedule.")
-    lines = ["gantt", "  dateFormat YYYY-MM-DD HH:mm", "  axisFormat %b %d", "  todayMarker off"]
+    axis = "%b %d %H:%M" if 0 < times.hours < WEEK else "%b %d"
+    lines = ["gantt", "  dateFormat YYYY-MM-DD HH:mm", f"  axisFormat {axis}", "  todayMarker off"]
     title = drawable(plan.title)
     if times.hours:
         bars = {block: times.dates(block) for block in times.blocks}
     else:
         bars, title = _a_day_each(times), f"{title} (no estimates, so a day for each wave)".lstrip()
+        lines += ["  tickInterval 1day"] * (len(times.unlimited.waves) < 10)
     if title:
         lines.append(f"  title {_gantt_text(title)}")
     names = _names(plan)

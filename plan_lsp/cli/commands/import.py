@@ -1,18 +1,23 @@
 """`plan import`."""
 
 from collections import Counter
+from dataclasses import replace
 from os.path import isdir, isfile, realpath
 from pathlib import Path
 
 import click
 
+from plan_lsp.cli.faults import show
 from plan_lsp.cli.output import complain
 from plan_lsp.cli.printing import print_document
 from plan_lsp.errors import BadInput
+from plan_lsp.formats.detect import reader_for
+from plan_lsp.formats.imports.reader import ImportedReader
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.backlog_folder import is_backlog
+from plan_lsp.project.converting import converted
 from plan_lsp.project.imported import imported_plan
-from plan_lsp.project.source import STDIN, read_source
+from plan_lsp.project.source import STDIN, open_source, read_source
 from plan_lsp.rules.checker import check
 from plan_lsp.wording import counted, listed
 
@@ -28,17 +33,34 @@ def command(path: str, tag: str | None) -> None:
     PATH is a Task Master, beads, Dhenara or personaforge file, a Backlog.md folder, a Markdown plan, the JSON of
     `plan export`, or - for standard input. The format is recognised from the content.
     """
-    name = _in_project(path)
-    file = None if name == STDIN else Path(name)
-    text = read_source(name).text
-    plan = imported_plan(name, file, text, tag)
-    if plan is None:
-        raise BadInput(f"{path} is in no format that can be imported. If it is .plan text, use it as it is.")
+    plan, origin, left_behind = _imported(_in_project(path), tag)
     print_document(plan.text)
     counts = Counter(diagnostic.severity for diagnostic in check(plan))
     faults = [counted(counts[level], level) for level in (Severity.ERROR, Severity.WARNING) if counts[level]]
     found = f" `plan check` finds {listed(faults)} in them." if faults else ""
-    complain(f"Imported {counted(len(plan.nodes), 'task')} from {plan.reader.name}.{found}")
+    complain(f"Imported {counted(len(plan.nodes), 'task')} from {origin}.{found}")
+    if left_behind:
+        complain(f"The {counted(left_behind, 'fault')} shown above can be checked only in the Markdown.")
+
+
+def _imported(name: str, tag: str | None) -> tuple[Plan, str, int]:
+    """With the name of its format, and the number of the source's faults that the output cannot show."""
+    if tag is not None:
+        plan = imported_plan(name, None if name == STDIN else Path(name), read_source(name).text, tag)
+        if plan is None:
+            raise BadInput(f"{name} has no tags: only Task Master's files have.")
+        return plan, plan.reader.name, 0
+    source = open_source(name)
+    if isinstance(source.plan.reader, ImportedReader):
+        return source.plan, source.plan.reader.name, 0
+    if source.plan.reader.name == "plan" and not name.lower().endswith(".plan"):
+        text = source.plan.text  # whatever the file is called, what is to be imported is not `.plan` text yet
+        source.context = replace(source.context, plan=Plan(text, reader_for(Path("tasks.md"), text)))
+    if source.plan.reader.name == "plan" or not source.plan.nodes:
+        raise BadInput(f"{name} has no tasks in a format that can be imported. A .plan file is used as it is.")
+    plan, left_behind = converted(source)
+    show(source, left_behind)
+    return plan, source.plan.reader.name, len(left_behind)
 
 
 def _in_project(path: str) -> str:
