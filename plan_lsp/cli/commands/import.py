@@ -13,6 +13,7 @@ from plan_lsp.cli.printing import print_document
 from plan_lsp.errors import BadInput
 from plan_lsp.formats.detect import reader_for
 from plan_lsp.formats.imports.reader import ImportedReader
+from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.converting import converted
