@@ -13,7 +13,7 @@ from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.progress import Totals, settled, totals
 from plan_lsp.model.schedule import Schedule, schedule
 from plan_lsp.model.timeline import timeline
-from plan_lsp.model.work import first_day_of, is_under_way
+from plan_lsp.model.work import day_of, first_day_of, is_under_way
 from plan_lsp.model.workdays import in_words
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import counted, in_hours, listed
@@ -78,13 +78,19 @@ def lenses(plan: Plan) -> list[Lens]:
         return []
     states: Mapping[Block, str] = {
         **dict.fromkeys(ready(plan), "Ready"),
+        **{
+            block: f"Ready from {day}"
+            for block in plan.having("start")
+            if block in ready(plan)
+            if (day := day_of(block, "start"))
+        },
         **{block: "Doing" for block in plan.having("status") if block.status == "doing"},
         **{block: block.status.capitalize() if block.is_task else "No answer" for block in held(plan)},
     }
     found, finished = [], settled(plan)
     for block in sorted(states, key=line_of)[:_MOST_LENSES]:
         waiting = [other for other in order.dependants[block] if other not in finished]
-        if waiting or states[block] == "Ready":
+        if waiting or block in ready(plan):
             found.append(Lens(block, states[block] + f" · needed by {len(waiting)}" * bool(waiting), waiting))
     return found
 

@@ -50,7 +50,7 @@ def names_in(plan: Plan, block: Block) -> list[Name]:
     found = {
         symbol.span.down(-block.line): None if symbol.declares else symbol.name
         for symbol in symbols_in(plan, block)
-        if symbol.namespace is Namespace.ID and symbol.span.end_column - symbol.span.column <= 2 * len(symbol.name)
+        if symbol.namespace is Namespace.ID
     }
     if block.is_node and not block.tree.id and block.tree.title:
         found[block.tree.title.span] = None

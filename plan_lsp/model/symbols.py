@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from plan_lsp.model.block import Block
+from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import Span
@@ -83,13 +83,16 @@ def declarer(plan: Plan, symbol: Symbol) -> Block | None:
 
 def occurrences(plan: Plan, symbol: Symbol) -> Iterator[tuple[Block, Symbol]]:
     """Every place where this name is written in this sense, in file order."""
-    name = symbol.name
-    holders = (
-        block
-        for block in plan.blocks
-        if block.id == name
-        or block.tree.links
-        or any(value.text == name for field in block.tree.fields for value in field.values)
-    )
-    for block in holders:
+    for block in sorted(_holders(plan, symbol.namespace, symbol.name), key=line_of):
         yield from ((block, each) for each in symbols_in(plan, block) if each[:2] == symbol[:2])
+
+
+def _holders(plan: Plan, namespace: Namespace, name: str) -> set[Block]:
+    graph = plan.graph
+    if namespace is Namespace.ID:
+        return {*graph.ids.all(name), *(site for site, _ in graph.mentions(name))}
+    if namespace is Namespace.OUTPUT:
+        givers = [block for block in plan.having("gives") if name in block.texts("gives")]
+        return {*givers, *graph.referrers(name), *plan.having("plan.takes")}
+    users = [block for block in plan.having(namespace) if name in block.texts(namespace)]
+    return {*users, *plan.of_type(BlockType.OWNER), *plan.of_type(BlockType.KIND)}

@@ -193,3 +193,33 @@ async def test_what_is_kept_equals_a_fresh_answer(editor):
             text = rng.choice(["", "😀", " # why", f"\n{random_line(rng)}\n", f"\n{random_line(rng)}\n"])
             edited.apply([types.TextEdit(types.Range(edited.position(start), edited.position(end)), text)])
             assert await answers(edited) == await answers(editor.open(edited.text, "fresh.plan")), edited.text
+
+
+SPEC_KIT = """\
+# Tasks: Shed
+
+## Phase 1: Setup
+
+- [x] T001 Buy 😀 wood
+- [ ] T002 Raise the walls (depends on T001)
+- [ ] T003 Hang the door
+- [ ] T004 Lay the roof (depends on T001-T003)
+
+## Dependencies
+
+- T002 blocks T003
+"""
+
+
+async def test_a_markdown_plan(editor):
+    client, buffer = editor.client, editor.open(SPEC_KIT, "specs/shed/tasks.md", "markdown")
+    *_, phase = await client.text_document_document_symbol_async(types.DocumentSymbolParams(buffer.id))
+    assert [buffer.text_of(each.selection_range) for each in phase.children] == ["T001", "T002", "T003", "T004"]
+    tokens = await client.text_document_semantic_tokens_full_async(types.SemanticTokensParams(buffer.id))
+    assert list(tokens_of(buffer, tokens))[-4:] == ["T001 done", "T003", "T002 ready", "T003"]
+    params = types.ReferenceParams(types.ReferenceContext(False), buffer.id, buffer.at("T002"))
+    assert [each.range.start for each in await client.text_document_references_async(params)] == [buffer.at("T002 b")]
+
+    buffer.replace("the door", "the door (depends on T001, T")
+    found = await client.text_document_completion_async(types.CompletionParams(buffer.id, buffer.at("T001, T$0")))
+    assert [item.label for item in found.items] == ["T002"]

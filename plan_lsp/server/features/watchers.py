@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from plan_lsp.edits.layout import is_plan_text
+from plan_lsp.formats.detect import SPEC_NAMES
 from plan_lsp.ide.links import linking
 from plan_lsp.project.config import CONFIG_NAMES
 from plan_lsp.server.document import Document
@@ -10,6 +12,10 @@ from plan_lsp.server.server import PlanServer
 
 def register(server: PlanServer) -> None:
     server.on_change.append(_Watchers(server).cover)
+
+
+def _anywhere(names: tuple[str, ...]) -> str:
+    return f"**/{{{','.join(names)}}}"
 
 
 class _Watchers:
@@ -22,9 +28,9 @@ class _Watchers:
     def cover(self, document: Document) -> None:
         if not self._server.capability("workspace.did_change_watched_files.dynamic_registration"):
             return
-        self._watch(f"**/{{{','.join(CONFIG_NAMES)}}}")
-        if document.plan.reader.name != "plan":
-            self._watch("**/{spec,requirements}.md")
+        self._watch(_anywhere(CONFIG_NAMES))
+        if not is_plan_text(document.plan):
+            self._watch(_anywhere(SPEC_NAMES))
         if "**/*" not in self._watched and linking(document.plan):
             self._watch("**/*", types.WatchKind.Create | types.WatchKind.Delete)
 

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from plan_lsp.errors import BadInput
 from plan_lsp.formats.detect import is_plan_file, reader_for
 from plan_lsp.ide.outline import name_of, outline
 from plan_lsp.model.plan import Plan
+from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import read_file
 from plan_lsp.server.items import SYMBOL_KINDS
 from plan_lsp.server.server import PlanServer
@@ -84,9 +86,18 @@ class _Search:
 
         listed = self._listed.get(folder)
         if listed is None or time.monotonic() - listed[0] > _LISTING_SECONDS:
-            paths = [path for path in walk(folder) if is_plan_file(path)]
+            globs = self._globs(folder)
+            paths = [path for path in walk(folder) if is_plan_file(path, globs)]
             listed = self._listed[folder] = time.monotonic(), paths
         return listed[1]
+
+    def _globs(self, folder: Path) -> list[str]:
+        """The user's Markdown plans, and the project's."""
+        own = self._server.options.get("markdownGlobs")
+        globs = [str(glob) for glob in own] if isinstance(own, list) else []
+        with suppress(BadInput):  # opening a plan reports it
+            globs += settings_for(folder.resolve()).markdown_globs
+        return globs
 
 
 def _names(plan: Plan, uri: str, encoding: Encoding) -> Iterator[_Name]:
