@@ -1,0 +1,91 @@
+from tests.exchange.samples import exported, faults, imported, tasks_of, write
+from tests.support.cli import plan
+
+SPEC_KIT = """# Tasks: Search
+
+Read the notes first.
+
+## Phase 1: Setup
+
+- [x] T001 Create the project
+- [ ] T002 [P] [Backend] Add the model in src/model.py
+- [ ] T003 [P] Add the view in src/view.py
+
+**Checkpoint**: it builds.
+
+## Phase 2: Polish
+
+- [x] T004 Write the manual
+- [ ] T005 Ship it (depends on T001)
+
+## Dependencies
+
+- T002 blocks T005
+"""
+KIRO = """# Implementation Plan
+
+- [-] 1. Build it
+  - [x] 1.1 Lay the base
+    - _Requirements: 1.1_
+  - [ ] 1.2 Raise the walls
+- [ ] 2. Paint it
+"""
+
+
+def ready(path):
+    return [each["title"] for each in plan("ready", path, "--format", "json").json]
+
+
+def test_written_and_implied_order_both_become_needs():
+    found = tasks_of(write("tasks.md", SPEC_KIT))
+    needs = {id: sorted(each["needs"]) for id, each in found.items()}
+    assert needs == {"T001": [], "T002": ["T001"], "T003": ["T001"], "T004": ["T002", "T003"]} | {
+        "T005": ["T001", "T002", "T004"]
+    }
+    assert (found["T002"]["touches"], found["T004"]["phase"]) == (["src/model.py"], "Phase 2: Polish")
+    assert faults(write("out.plan", imported("tasks.md"))) == faults("tasks.md") == []
+
+
+def test_text_outside_the_fields_is_kept():
+    text = imported(write("tasks.md", SPEC_KIT))
+    assert all(part in text for part in ("Read the notes first.", "[Backend]", "it builds.", "T002 blocks T005"))
+
+
+def test_a_parent_moves_below_its_children():
+    found = tasks_of(write("tasks.md", KIRO))
+    assert list(found) == ["1.1", "1.2", "1", "2"]
+    assert "_Requirements: 1.1_" in found["1.1"]["description"]
+    assert faults("out.plan") == []
+    assert ready("out.plan") == ready("tasks.md") == ["Raise the walls"]
+
+
+def test_tasks_get_ids_only_where_the_order_needs_them():
+    text = imported(write("notes.txt", "- [ ] Fix: the login\n- [ ] Fix: the login\n- [ ] Tell the team\n"))
+    assert [(each["id"], each["needs"]) for each in exported(text)["tasks"]] == [
+        ("fix-login", []),
+        ("fix-login-2", ["fix-login"]),
+        (None, ["fix-login-2"]),
+    ]
+
+
+def test_the_faults_of_the_source_stay():
+    path = write("tasks.md", "- [ ] T001 A (depends on T002)\n- [ ] T002 B (depends on T009)\n- [ ] T002 C\n")
+    rules = sorted(code for code, _ in faults(write("out.plan", imported(path))))
+    assert (
+        rules
+        == sorted(code for code, _ in faults(path))
+        == ["duplicate-id", "forward-dependency", "missing-dependency"]
+    )
+
+
+def test_json_keeps_the_implied_order():
+    for text in (SPEC_KIT, KIRO, "- [ ] One thing\n- [ ] Another thing\n"):
+        data = plan("export", write("tasks.md", text), "--to", "json").json
+        assert ready(write("out.plan", imported(write("plan.json", data)))) == ready("tasks.md")
+        assert faults("out.plan") == []
+
+
+def test_what_holds_no_tasks_is_refused():
+    for name, text in (("README.md", "# Hello\n"), ("a.plan", "task a\n"), ("a.txt", "task a\n")):
+        outcome = plan("import", write(name, text))
+        assert (outcome.status, outcome.out) == (2, "")
