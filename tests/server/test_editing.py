@@ -213,7 +213,8 @@ SPEC_KIT = """\
 
 async def test_a_markdown_plan(editor):
     client, buffer = editor.client, editor.open(SPEC_KIT, "specs/shed/tasks.md", "markdown")
-    *_, phase = await client.text_document_document_symbol_async(types.DocumentSymbolParams(buffer.id))
+    symbols = await client.text_document_document_symbol_async(types.DocumentSymbolParams(buffer.id))
+    phase = next(each for each in symbols if "Setup" in each.name)
     assert [buffer.text_of(each.selection_range) for each in phase.children] == ["T001", "T002", "T003", "T004"]
     tokens = await client.text_document_semantic_tokens_full_async(types.SemanticTokensParams(buffer.id))
     assert list(tokens_of(buffer, tokens))[-4:] == ["T001 done", "T003", "T002 ready", "T003"]
