@@ -38,6 +38,10 @@ _NOTHING = ("none", "nothing")
 
 def check(context: Context) -> Iterator[Finding]:
     graph = context.plan.graph
+    for site, value in graph.strays():
+        meant = graph.ids.nearest(value.text)
+        hint = did_you_mean(meant, "Add that task, or remove it from here.")
+        yield Finding(site, value.span, f"Nothing has the id `{value.text}`.", hint, suggestion=meant)
     for block in graph.unresolved:
         for key, value, site, target in graph.references(block):
             if key == "needs" and target is None:

@@ -2,6 +2,7 @@
 
 They can run at once when neither waits for the other, unless they share a declared owner whose
 capacity is 1. A folder stands for all that is in it. Two globs conflict when one covers the other.
+In Markdown, only neighbours that are both marked `[P]` count.
 
 ## Example
 
@@ -33,6 +34,7 @@ from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import written_order
 from plan_lsp.model.paths import overlaps
 from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.fixes import waiting
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
@@ -65,8 +67,9 @@ def check(context: Context) -> Iterator[Finding]:
     upstream = order.upstream(bit)
     downstream = order.downstream(bit) if plan.graph.forward else {}
     serial = {owner.id: 0 for owner in plan.of_type(BlockType.OWNER) if owner.integer("capacity", 1) == 1}
+    peers = _peers(plan, bit)
     for task in tasks:
-        apart = upstream[task] | downstream.get(task, 0)
+        apart = upstream[task] | downstream.get(task, 0) | ~peers.get(task, -1)
         for owner in serial.keys() & task.owners if serial else ():
             apart |= serial[owner]
             serial[owner] |= bit[task]
@@ -76,6 +79,19 @@ def check(context: Context) -> Iterator[Finding]:
             if found := rivals.get(value.text, 0) & at_once:
                 at_once &= ~found
                 yield _finding(task, value, tasks[found.bit_length() - 1], found.bit_count() - 1)
+
+
+def _peers(plan: Plan, bit: dict[Block, int]) -> dict[Block, int]:
+    """Where a format says which tasks may run together, their bits."""
+    if not reads_markdown(plan.reader):
+        return {}
+    from plan_lsp.formats.markdown.order import side_by_side
+
+    run_of = side_by_side(plan)
+    bits: defaultdict[Block, int] = defaultdict(int)
+    for task in bit:
+        bits[run_of.get(task, task)] |= bit[task]
+    return {task: bits[run_of.get(task, task)] for task in bit}
 
 
 def _finding(task: Block, value: Value, other: Block, more: int) -> Finding:

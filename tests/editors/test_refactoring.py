@@ -45,6 +45,7 @@ def test_in_vscode(start_vscode):
     vscode.go_to("needs: $0a")
     vscode.action("Move b below a")
     becomes(vscode.text, SORTED)
+    vscode.command("View: Focus Active Editor Group")
     vscode.press("Control+z")
     becomes(vscode.text, BACKWARDS)
     vscode.press("Control+s")

@@ -48,3 +48,10 @@ async def test_without_resolve(start_editor):
     assert (await run(editor, command))["applied"]
     assert not (await run(editor, command))["applied"]
     assert buffer.text == SORTED
+
+    # An insertion at the very end starts on the last line, for Neovim's sake.
+    buffer = editor.open("task a\r\n", "last.plan")
+    edit = (await buffer.actions("task a"))["Set status: done"].edit
+    assert edit.document_changes[0].edits[0].range.start.line == 0
+    assert editor.apply(edit)
+    assert buffer.text == "task a\r\n  status: done\r\n"

@@ -19,7 +19,6 @@ _SILENT = frozenset(
     {
         *("missing-owner", "missing-estimate", "missing-criterion", "criterion-form", "oversized-task", "long-title"),
         *("missing-requirement", "unmarked-requirement", "incomplete-step", "step-names-agent", "not-verbatim"),
-        "write-conflict",
     }
 )
 

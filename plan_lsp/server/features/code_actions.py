@@ -41,7 +41,12 @@ def on_code_action(ls: PlanServer, params: types.CodeActionParams) -> list[types
     others = [
         each for source in ls.action_sources for each in source(ls, document, params) if is_wanted(each.kind or "")
     ]
-    return sorted(own + others, key=lambda action: (action.kind != Kind.FIX, action.kind == Kind.FIX_ALL))
+    return sorted(own + others, key=_rank)
+
+
+def _rank(action: types.CodeAction) -> tuple[bool, ...]:
+    """Neovim shows them in this order: what mends a fault, what silences it, and then the rest."""
+    return action.kind == Kind.FIX_ALL, action.kind != Kind.FIX, action.title.startswith("Ignore ")
 
 
 def _listed(ls: PlanServer, document: Document, span: Span, kinds: Sequence[Kind]) -> Iterator[types.CodeAction]:
