@@ -8,6 +8,7 @@ from plan_lsp.edits.render import NewBlock
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.text import Edit
 
 
@@ -37,4 +38,8 @@ class Writer(Protocol):
 def writer_for(plan: Plan) -> Writer:
     if plan.reader.name == "plan":
         return PlanWriter(plan)
+    if reads_markdown(plan.reader):
+        from plan_lsp.edits.markdown_writer import MarkdownWriter
+
+        return MarkdownWriter(plan)
     raise Refusal(f"{plan.reader.name} files are only read. Make a plan that can be changed with `plan import`.")

@@ -4,12 +4,14 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import Refusal
 from plan_lsp.formats.detect import reader_for
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
@@ -17,6 +19,9 @@ from plan_lsp.project.imported import imported_plan
 from plan_lsp.project.root import Folder, root_of
 from plan_lsp.rules.checker import Diagnostic, check
 from plan_lsp.rules.rule import Context
+
+if TYPE_CHECKING:
+    from plan_lsp.project.results import Results
 
 STDIN = "-"
 
@@ -28,6 +33,7 @@ class Source:
     root: Path
     context: Context
     saved: FileText  # as last read or written
+    results: "Results | None" = None  # beside a Markdown plan
 
     @property
     def plan(self) -> Plan:
@@ -38,7 +44,14 @@ class Source:
 
     def set_field(self, block: Block, key: str, values: Sequence[str]) -> None:
         """Records progress or any other field, for `save` to write."""
-        self.plan.apply(writer_for(self.plan).set_field(block, key, values))
+        results = self.results if block.is_task else None
+        if results and key in ("claimed-by", "result"):
+            results.note(self.plan, block, key, "\n".join(values))
+            return
+        failed = results is not None and key == "status" and list(values) == ["failed"]
+        self.plan.apply(writer_for(self.plan).set_field(block, key, ["todo"] if failed else values))
+        if results and key == "status":
+            results.note(self.plan, block, key, "failed" if failed else None)
 
     def save(self) -> None:
         """Writes the plan as it is now, unless someone else has changed the file since it was read."""
@@ -46,11 +59,13 @@ class Source:
         if self.path is None:
             raise Refusal("Standard input cannot be written to. Name a file.")
         content = FileText(self.plan.text, self.saved.has_bom)
-        if content == self.saved:
-            return
-        if read_file(self.path, self.name) != self.saved:
+        is_changed = content != self.saved
+        if is_changed and read_file(self.path, self.name) != self.saved:
             raise Refusal(f"{self.name} changed in the meantime, so nothing was written. Try again.")
-        write_file(self.path, content)
+        if self.results:
+            self.results.save()  # first, so that no box is ticked without its result
+        if is_changed:
+            write_file(self.path, content)
         self.saved = content
 
 
@@ -67,4 +82,16 @@ def open_source(name: str) -> Source:
     folder = path.absolute().parent.resolve() if path else Path.cwd()
     root = root_of(folder)
     plan = imported_plan(name, path, content.text) or Plan(content.text, reader_for(path, content.text))
-    return Source(name, path, root, Context(plan, settings_for(folder), Folder(root)), content)
+    context = Context(plan, settings_for(folder), Folder(root))
+    return Source(name, path, root, context, content, results_for(path, plan))
+
+
+def results_for(path: Path | None, plan: Plan) -> "Results | None":
+    """Lays them over the plan."""
+    if path is None or not reads_markdown(plan.reader):
+        return None
+    from plan_lsp.project.results import Results
+
+    results = Results(path)
+    results.lay_over(plan)
+    return results

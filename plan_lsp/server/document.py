@@ -1,14 +1,17 @@
 """An open buffer. It owns every conversion between our coordinates and the client's."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from lsprotocol import types
 
+from plan_lsp.errors import BadInput
 from plan_lsp.formats.detect import reader_for
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Settings
 from plan_lsp.project.root import Folder, root_of
+from plan_lsp.project.source import results_for
 from plan_lsp.rules.checker import Checker
 from plan_lsp.rules.rule import Context
 from plan_lsp.text import Edit, Encoding, Position, Span, clamp
@@ -21,6 +24,7 @@ class Document:
         self.path = path  # None for an untitled buffer
         self.folder = Folder(root_of(path.parent)) if path else None
         self.plan = Plan(item.text, reader_for(path, item.text))
+        self._read_results()
         self.checker = Checker(Context(self.plan, settings, self.folder))
         self._encoding = encoding
 
@@ -39,11 +43,16 @@ class Document:
     def disk_changed(self, settings: Settings) -> None:
         if self.folder:
             self.folder.forget()
+        self._read_results()
         if settings == self.context.settings:
             self.checker.disk_changed()
         else:
             self.checker.close()
             self.checker = Checker(Context(self.plan, settings, self.folder))
+
+    def _read_results(self) -> None:
+        with suppress(BadInput):  # the commands that write that file report its faults
+            results_for(self.path, self.plan)
 
     # From the client
 

@@ -11,12 +11,12 @@ _NOWHERE = Span.at(0)
 
 
 def notes_in(tree: Tree) -> dict[str, str]:
-    return {field.key: field.values[0].text for field in tree.fields if _is_noted(field)}
+    return {field.key: field.values[0].text for field in tree.fields if is_noted(field)}
 
 
 def with_notes(tree: Tree, notes: Mapping[str, str]) -> Tree:
     """A box that has been ticked or started wins over a noted status."""
-    written = [field for field in tree.fields if not _is_noted(field)]
+    written = [field for field in tree.fields if not is_noted(field)]
     status = next((field.values[0].text for field in written if field.key == "status"), "todo")
     noted = [
         Field(key, _NOWHERE, _NOWHERE, (Value(text, _NOWHERE),))
@@ -35,5 +35,5 @@ def carried_over(old: Sequence[Block], trees: list[Tree]) -> list[Tree]:
     return [with_notes(tree, noted[name]) if name in noted else tree for name, tree in zip(names, trees, strict=True)]
 
 
-def _is_noted(field: Field) -> bool:
+def is_noted(field: Field) -> bool:
     return field.span is _NOWHERE

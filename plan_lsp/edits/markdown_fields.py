@@ -1,0 +1,163 @@
+"""Changes one field of a Markdown task where it is written, or adds it in the task's style."""
+
+import re
+from collections.abc import Sequence
+
+from plan_lsp.edits.layout import replace_lines
+from plan_lsp.edits.markdown_style import BOXES, BULLET, STATUS_WORDS, Style, no_box_for
+from plan_lsp.edits.render import one_line
+from plan_lsp.errors import Refusal
+from plan_lsp.formats.markdown.labels import BOX
+from plan_lsp.formats.markdown.notes import is_noted
+from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
+from plan_lsp.syntax.tree import Field, Value
+from plan_lsp.text import Edit, Position, Span, bare, text_in
+
+_BOX = re.compile(BOX)
+_OPENING_BOX = re.compile(rf"(?:{BULLET.pattern}|\s*+#++\s++){BOX}")
+_CLOSING_LINE = re.compile(r"\s*[-*+]\s+[*_]+(?:Requirements?|Depends)\b")
+
+
+class TaskChange:
+    def __init__(self, plan: Plan, task: Block) -> None:
+        self._plan, self._task = plan, task
+        self.style = Style(plan, task)
+
+    def status(self, status: str) -> list[Edit]:
+        task, first = self._task, self._plan.lines[self._task.line].replace("\ufeff", " ")
+        written = [field for field in task.fields("status") if not is_noted(field)]
+        if status == (written[0].values[0].text if written else "todo"):
+            return []
+        if box := _OPENING_BOX.match(first):
+            if status not in BOXES:
+                raise no_box_for(status)
+            ticks = (self._plan.lines[each.line] for each in self._plan.having("status")[:1])
+            mark = "X" if status == "done" and any("[X]" in line for line in ticks) else BOXES[status]
+            return [Edit(Span(task.line, box.start("box"), task.line, box.end("box")), mark)]
+        if status not in STATUS_WORDS:
+            raise Refusal(f"A Markdown plan cannot say `{status}`.")
+        edits = []
+        labels = [field for field in written if field.span.line]
+        if labels:
+            edits.append(Edit(task.place(labels[0].values[0].span), STATUS_WORDS[status]))
+        elif status not in ("todo", "done"):
+            edits.append(self.under_heading(self.style.field_lines("status", [STATUS_WORDS[status]])))
+        if mark := next((field.span for field in written if not field.span.line), None):
+            kept = first[: mark.column].rstrip(" -–—")
+            closing = "**" * (kept.count("**") % 2)
+            tick = " ✅" * (status == "done")
+            edits.append(Edit(task.place(mark._replace(column=len(kept))), closing + tick))
+        elif status == "done" and not labels:
+            edits.append(Edit(Span.at(task.line, len(first.rstrip())), " ✅"))
+        return edits
+
+    def needs(self, ids: Sequence[str]) -> list[Edit]:
+        task, style = self._task, self.style
+        fields = task.fields("needs")
+        new = [id for id in ids if id not in task.texts("needs")]
+        if not fields:
+            title = task.tree.title
+            if not style.has_clauses:
+                return self.appended(style.field_lines("needs", new))
+            end = title.span.end if title else task.tree.header.end
+            return [Edit(task.place(Span.at(*end)), style.clause(new))]
+        edits = []
+        for field in fields:
+            edits += self._relisted(field, ids, new if field is fields[-1] else [])
+        return edits
+
+    def _relisted(self, field: Field, wanted: Sequence[str], new: Sequence[str]) -> list[Edit]:
+        task, values, lines = self._task, field.values, self._plan.lines
+        if any(value.text not in wanted for value in values):
+            exists = self._plan.graph.ids.get
+            kept = [
+                value.text for value in values if value.text in wanted and (not value.implicit or exists(value.text))
+            ]
+            if not kept and not new:
+                return [self._without_needs(field)]
+            span = task.place(values[0].span.to(values[-1].span))
+            return [Edit(span, self._separator(values[0]).join([*kept, *new]))]
+        if not new:
+            return []
+        if values:
+            separator = self._separator(values[0])
+            return [Edit(task.place(Span.at(*values[-1].span.end)), separator + separator.join(new))]
+        span = task.place(field.span)
+        if none := re.search(r"(?:\bnone|\bn/a|[無无])\.?$", lines[span.end_line][: span.end_column], re.IGNORECASE):
+            return [Edit(Span(span.end_line, none.start(), *span.end), self.style.id_list(new))]
+        return self.appended(self.style.field_lines("needs", new))
+
+    def _separator(self, first: Value) -> str:
+        before = self._plan.lines[self._task.line + first.span.line][: first.span.column]
+        return ", Task " if before.endswith("Task ") else ", "
+
+    def _without_needs(self, field: Field) -> Edit:
+        span, lines = self._task.place(field.span), self._plan.lines
+        before, after = lines[span.line][: span.column], bare(lines[span.end_line])[span.end_column :]
+        if before.endswith("(") and after.startswith(")"):
+            start = Position(span.line, len(before[:-1].rstrip()))
+            if not start.column:
+                start = Position(span.line - 1, len(bare(lines[span.line - 1])))
+            return Edit(Span(*start, span.end_line, span.end_column + 1), "")
+        if not self.style.is_heading and self._is_alone(span):
+            return replace_lines(self._plan, range(span.line, span.end_line + 1), [])
+        listed = self._task.place(field.values[0].span.to(field.values[-1].span))
+        word = re.search(r"(?i:tasks? )?$", lines[listed.line][: listed.column])
+        return Edit(listed._replace(column=word.start() if word else listed.column), "None")
+
+    def other(self, key: str, values: Sequence[str]) -> list[Edit]:
+        task = self._task
+        fields = [field for field in task.fields(key) if field.span.line]  # not the files that the title names
+        old = [value for field in fields for value in field.values]
+        if key == "touches":
+            values = [text for text in values if text not in task.texts(key) or text in [v.text for v in old]]
+        new = [text for text in values if text not in [value.text for value in old]]
+        gone = [value for value in old if value.text not in values]
+        edits = [Edit(task.place(value.span), one_line(text)) for value, text in zip(gone, new, strict=False)]
+        gone, new = gone[len(new) :], new[len(gone) :]
+        for field in fields:
+            if lost := [value for value in field.values if value in gone]:
+                edits.append(self._without(field, lost, edits))
+        if new and key == "accept" and old and self._is_alone(last := task.place(fields[-1].span)):
+            opening = re.sub(r"\[[xX~-]\]", "[ ]", self._plan.lines[last.line][: old[-1].span.column])
+            at = range(last.end_line + 1, last.end_line + 1)
+            edits.append(replace_lines(self._plan, at, [opening + one_line(text) for text in new]))
+        elif new:
+            lines = self.style.field_lines(key, new)
+            edits += [self.under_heading(lines)] if self.style.is_heading and key != "accept" else self.appended(lines)
+        return edits
+
+    def _without(self, field: Field, lost: list[Value], edits: list[Edit]) -> Edit:
+        span = self._task.place(field.span)
+        edits[:] = [edit for edit in edits if not span.holds(edit.span.start)]
+        if len(lost) < len(field.values):
+            listed = self._task.place(field.values[0].span.to(field.values[-1].span))
+            comma = "`, `" if "`" in text_in(self._plan.lines, listed) else ", "
+            return Edit(listed, comma.join(value.text for value in field.values if value not in lost))
+        if self._is_alone(span):
+            return replace_lines(self._plan, range(span.line, span.end_line + 1), [])
+        raise Refusal(f"The {field.key} of {self._task.label} shares its line, so it has to be removed by hand.")
+
+    def _is_alone(self, span: Span) -> bool:
+        lines = self._plan.lines
+        before = _BOX.sub("", BULLET.sub("", lines[span.line][: span.column], 1))
+        return span.line > self._task.line and not (before + lines[span.end_line][span.end_column :]).strip(
+            " \t\r\n._✅"
+        )
+
+    def appended(self, lines: Sequence[str]) -> list[Edit]:
+        """At the task's end, but above the `_Requirements_` line that closes a Kiro task."""
+        task = self._task
+        at = task.line + task.tree.size
+        while not self.style.is_heading and at - 1 > task.line and _CLOSING_LINE.match(self._plan.lines[at - 1]):
+            at -= 1
+        if self.style.is_heading and lines and lines[0] and not BULLET.match(lines[0]):
+            lines = ["", *lines]
+        return [replace_lines(self._plan, range(at, at), lines)] if lines else []
+
+    def under_heading(self, lines: Sequence[str]) -> Edit:
+        at = self._task.line + 1
+        below = self._plan.lines[at] if at < len(self._plan.lines) else ""
+        joins = below.strip() and not below.startswith(("**", "- ", "* ", "#"))
+        return replace_lines(self._plan, range(at, at), [*lines, *[""] * bool(joins)])
