@@ -8,6 +8,7 @@ from plan_lsp.formats.imports.reader import ImportedReader
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import status_of
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.syntax.schema import KEYS, REQUIREMENTS, is_own
 from plan_lsp.syntax.tree import BlockType, Value
 
@@ -19,6 +20,7 @@ def plan_object(plan: Plan) -> Json:
     head, requirements = plan.head, plan.first(BlockType.REQUIREMENTS)
     return {
         "version": VERSION,
+        **({"markdown": plan.reader.name} if reads_markdown(plan.reader) else {}),
         "title": plan.title,
         **(_fields(head) if head else {}),
         "requirements": _requirements(requirements) if requirements else [],

@@ -7,6 +7,7 @@ from plan_lsp.syntax.schema import KEYS, ORIGINS, REQUIREMENTS, STATUSES, Key, S
 from plan_lsp.syntax.tree import BlockType
 
 _NODES = (BlockType.MILESTONE, BlockType.QUESTION, BlockType.TASK)
+_SOMETIMES = ("markdown", "requirements_block")
 _ALWAYS = ["id", "type", "title", "status", "owners", "estimate_hours", "needs", "accept", "line", "phase", "waits_for"]
 
 
@@ -14,6 +15,7 @@ def json_schema() -> Json:
     line = {"key": {"enum": list(REQUIREMENTS)}, "origin": {"enum": [*ORIGINS, None]}, "text": _string()}
     parts = {
         "version": {"const": VERSION},
+        "markdown": _string("The Markdown format that it was read from, if any. Owners may then have spaces."),
         "title": _string("Empty if the plan has none."),
         "requirements": _list(_object(line, list(line))),
         "requirements_block": _object(_fields(BlockType.REQUIREMENTS, but=REQUIREMENTS)),
@@ -25,7 +27,7 @@ def json_schema() -> Json:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A plan, as `plan export --to json` prints it",
-        **_object(parts | _fields(BlockType.PLAN), [key for key in parts if key != "requirements_block"]),
+        **_object(parts | _fields(BlockType.PLAN), [key for key in parts if key not in _SOMETIMES]),
         "$defs": {
             "task": _task(),
             "own": {"description": "A field of the user's own.", "type": ["string", "array"], "items": _string()},

@@ -79,10 +79,17 @@ def test_the_faults_of_the_source_stay():
 
 
 def test_json_keeps_the_implied_order():
-    for text in (SPEC_KIT, KIRO, "- [ ] One thing\n- [ ] Another thing\n"):
+    for text in (SPEC_KIT, KIRO, "- [ ] One thing\n  - **Assignee**: Ann Lee\n- [ ] Another thing\n"):
         data = plan("export", write("tasks.md", text), "--to", "json").json
         assert ready(write("out.plan", imported(write("plan.json", data)))) == ready("tasks.md")
         assert faults("out.plan") == []
+
+
+def test_exported_markdown_with_numbered_tasks_reads_back():
+    text = "task 1: A\n  status: done\ntask 2: B\n  needs: 1\n  owner: ann\n  estimate: 2h\n  accept: It exits.\n"
+    keys = ("title", "status", "needs", "owners", "estimate_hours", "accept")
+    before, after = exported(text)["tasks"], tasks_of(write("plan.md", exported(text, "markdown"))).values()
+    assert [[each[key] for key in keys] for each in after] == [[each[key] for key in keys] for each in before]
 
 
 def test_what_holds_no_tasks_is_refused():

@@ -27,7 +27,7 @@ def is_export(root: Node) -> bool:
 def read(root: Node) -> Imported:
     if root["version"].text not in ("", str(VERSION)):
         raise malformed(root["version"], f"This plan-lsp reads version {VERSION} of its JSON. Upgrade it.")
-    head = _record(BlockType.PLAN, root, _PARTS, root["title"])
+    head = _record(BlockType.PLAN, root, (*_PARTS, "markdown"), root["title"])
     head.title = root["title"].text
     records = [head] if head.title or head.description or head.entries else []
     if root["requirements"].items() or root.has("requirements_block"):
@@ -36,7 +36,7 @@ def read(root: Node) -> Imported:
         for node in root[key].items():
             records.append(_record(type, node, ["name"], node["name"]))
             records[-1].id = node["name"].name
-    return Imported(NAME, records + _in_phases(root), order_is_meant=True, is_ours=True)
+    return Imported(NAME, records + _in_phases(root), order_is_meant=True, is_ours=not root.has("markdown"))
 
 
 def _requirements(root: Node) -> Record:
