@@ -1,0 +1,58 @@
+import pytest
+
+from tests.support.cli import plan
+
+SPEC_KIT = """\
+# Tasks: Exports
+
+## Phase 1: Setup
+
+- [ ] T001 Create the table in `db/schema.sql`
+- [ ] T002 Serve the status in `src/api.py` (depends on T001)
+"""
+KIRO = """\
+# Implementation Plan
+
+- [ ] 1. Create the table
+  - _Requirements: 1.1_
+- [ ] 2. Serve the status
+  - _Requirements: 1.2_
+"""
+FREE = "# Exports\n\nSome <b>prose</b>.\n\n- [ ] Create the table\n- [ ] Serve the status\n"
+
+every_format = pytest.mark.parametrize(
+    ("name", "text"),
+    [("specs/001-x/tasks.md", SPEC_KIT), (".kiro/specs/x/tasks.md", KIRO), ("exports.plan.md", FREE)],
+    ids=["spec-kit", "kiro", "free"],
+)
+
+
+@every_format
+def test_claim_then_set_changes_one_checkbox(file, name, text):
+    file.write(text, name)
+    ref = plan("claim", name, "--by", "ann").out.split()[0]
+    assert (file.task(ref).status, file.task(ref).text("claimed-by")) == ("doing", "ann")
+    assert plan("claim", name).out.split()[:1] != [ref]
+    file.write(text, name)
+    assert plan("set", name, ref, "status=done", "result=Two\nlines").status == 0
+    assert file.text == text.replace("[ ]", "[x]", 1)
+    assert file.task(ref).text("result") == "Two\nlines"
+
+
+@every_format
+def test_a_run_fails_resumes_and_only_ticks_boxes(file, name, text):
+    file.write(text, name)
+    assert file.run(executor='case "$PLAN_TITLE" in Create*) echo made; echo 1 >> log;; *) exit 1;; esac').status == 1
+    assert list(file.statuses.values()) == ["done", "failed"]
+    assert file.text == text.replace("[ ]", "[x]", 1)
+    second = plan("export", name, "--to", "json").json["tasks"][1]
+    assert file.run("--task", f":{second['line']}", executor="cat > handoff").status == 0
+    assert (file.text, file.log) == (text.replace("[ ]", "[x]"), ["1"])
+    assert text is FREE or "> made" in file.path.cwd().joinpath("handoff").read_text()
+
+
+def test_another_tools_file_is_refused_before_any_work(file):
+    text = '{"tasks": [{"id": 1, "title": "A", "status": "pending", "dependencies": []}]}'
+    file.write(text, "tasks.json")
+    assert (file.run().status, plan("claim", "tasks.json").status) == (1, 1)
+    assert (file.text, file.log) == (text, [])
