@@ -1,6 +1,7 @@
 """Writes imported records as `.plan` text."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from plan_lsp.edits.plan_writer import slug
@@ -14,6 +15,7 @@ from plan_lsp.syntax.schema import KEYS, REQUIREMENTS
 from plan_lsp.syntax.tree import NODE_TYPES, BlockType
 
 _INDENT = "  "
+_field_lines = lru_cache(maxsize=1024)(field_lines)  # it parses what it writes, and `status: done` recurs
 
 
 def plan_text(imported: Imported) -> tuple[str, dict[int, Record]]:
@@ -81,7 +83,7 @@ def _written(record: Record, entries: list[Entry]) -> list[str]:
     key, origin = entries[0].key, entries[0].origin
     if key in KEYS[record.type] and not KEYS[record.type][key].repeats and record.of(key):
         raise Refusal(f"`{key}` takes one value.")
-    lines = field_lines(record.type, key, [entry.text for entry in entries], _INDENT, origin)
+    lines = _field_lines(record.type, key, tuple(entry.text for entry in entries), _INDENT, origin)
     record.entries += entries
     return lines
 

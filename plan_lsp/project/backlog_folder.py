@@ -1,13 +1,11 @@
 """Finds and reads the task files of a Backlog.md project."""
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from plan_lsp.errors import BadInput
-from plan_lsp.formats.imports.front_matter import looks_like_task
+from plan_lsp.formats.imports.front_matter import is_task_name, looks_like_task
 from plan_lsp.formats.imports.places import File
 from plan_lsp.project.files import read_file
 
@@ -27,12 +25,20 @@ def backlog_of(path: Path) -> Path | None:
     above = [len(parts) for shelf in _SHELVES if names[-len(parts := tuple(shelf.split("/"))) :] == parts]
     tops = [Path(os.path.normpath(folder.joinpath(*[os.pardir] * levels))) for levels in sorted(above, reverse=True)]
     for top in [*tops, *[folder] * (folder is path)]:
-        for shelf in ("tasks", "completed"):
-            for file in islice(_task_files(top, shelf), _MOST_SAMPLED):
-                with suppress(BadInput):
-                    if looks_like_task(read_file(file).text):
-                        return top
+        if _holds_tasks(top, "tasks") or _holds_tasks(top, "completed"):
+            return top
     return None
+
+
+def _holds_tasks(top: Path, shelf: str) -> bool:
+    """Other tools keep Markdown with front matter in `tasks/` too, but not with these names or this date."""
+    with suppress(BadInput):
+        for path in _task_files(top, shelf)[:_MOST_SAMPLED]:
+            with suppress(BadInput):
+                text = read_file(path).text
+                if looks_like_task(text) and (is_task_name(path.name) or "created_date:" in text):
+                    return True
+    return False
 
 
 def backlog_files(top: Path) -> list[tuple[File, bool]]:
@@ -44,11 +50,14 @@ def backlog_files(top: Path) -> list[tuple[File, bool]]:
     ]
 
 
-def _task_files(top: Path, shelf: str) -> Iterator[Path]:
+def _task_files(top: Path, shelf: str) -> list[Path]:
     """A link is not followed out of the backlog."""
     inside = os.path.realpath(top)
-    with suppress(OSError):
-        for path in sorted((top / shelf).iterdir()):
-            is_task = path.suffix.lower() == ".md" and path.name.lower() != "readme.md" and path.name[0] != "."
-            if is_task and Path(os.path.realpath(path)).is_relative_to(inside) and path.is_file():
-                yield path
+    try:
+        paths = [path for path in sorted((top / shelf).iterdir()) if path.suffix.lower() == ".md"]
+        paths = [path for path in paths if path.name.lower() != "readme.md" and not path.name.startswith(".")]
+        return [path for path in paths if Path(os.path.realpath(path)).is_relative_to(inside) and path.is_file()]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        raise BadInput(f"{top / shelf}: {error.strerror}.") from error

@@ -64,3 +64,9 @@ def test_a_link_out_of_the_backlog_is_not_read(repo):
     write("secret.md", "---\nid: task-2\ntitle: Secret\nstatus: Done\n---\n")
     (repo / "backlog/tasks/task-2 - Link.md").symlink_to(repo / "secret.md")
     assert list(tasks_of("backlog")) == ["task-1"]
+
+
+def test_other_markdown_with_front_matter_is_no_backlog():
+    path = write("tasks/launch.md", "---\nid: 7\ntitle: Launch: soon\nstatus: draft\n---\n- [ ] T001 Go\n")
+    assert plan("check").err == "No plans found.\n"
+    assert list(tasks_of(path)) == ["T001"]

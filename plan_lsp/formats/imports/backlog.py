@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from plan_lsp.formats.imports.criteria import add_criteria
-from plan_lsp.formats.imports.front_matter import FrontMatter, front_matter
+from plan_lsp.formats.imports.front_matter import FrontMatter, front_matter, is_task_name
 from plan_lsp.formats.imports.places import File, Stretch
 from plan_lsp.formats.imports.records import Entry, Imported, Record, own_key
 from plan_lsp.syntax.tree import BlockType
@@ -55,7 +56,7 @@ def _resolved(entry: Entry, ids: dict[str, str]) -> Entry:
 def _task(file: File, is_archived: bool) -> Record | None:
     matter = front_matter(file)
     if matter is None:
-        if re.match(r".*-[0-9.]+ - ", re.split(r"[/\\]", file.name)[-1]):
+        if is_task_name(PurePath(file.name).name):
             raise file.malformed(0, "This task has no front matter. It starts with a `---` line.")
         return None
     if not (id := matter.one("id")):

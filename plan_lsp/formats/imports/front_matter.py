@@ -25,6 +25,11 @@ class FrontMatter(NamedTuple):
         return next(iter(self.values.get(key, ())), None)
 
 
+def is_task_name(name: str) -> bool:
+    """As in `task-24 - Add a board.md`."""
+    return re.search(r"-[0-9][0-9.]*+ - ", name) is not None
+
+
 def looks_like_task(text: str) -> bool:
     """By its keys, so that one with faulty YAML is still known for a task."""
     if not (opening := _OPENING.match(text)):
