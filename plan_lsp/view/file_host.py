@@ -27,6 +27,7 @@ class FileHost:
         self._stamp = self._stat()
         self._source = open_source(name)
         self.context = self._source.context
+        self._is_imported = self.context.plan.text != self._source.saved.text  # from another tool's file
         self.version = 0
         self.fault = ""
         self._checker = Checker(self.context)
@@ -103,11 +104,16 @@ class FileHost:
             return None
         return stat.st_ino, stat.st_mtime_ns, stat.st_size
 
+    def _lines_now(self) -> list[str]:
+        if self._is_imported:
+            return open_source(self._source.name).plan.lines
+        return split_lines(read_file(self.path, self._source.name).text)
+
     def _read(self) -> None:
         self._stamp = self._stat()
         try:
             plan = self.context.plan
-            plan.apply(_differences(plan.lines, split_lines(read_file(self.path).text)))
+            plan.apply(_differences(plan.lines, self._lines_now()))
             self.fault = ""
         except BadInput as error:
             self.fault = f"{error} This is the plan as it last was."

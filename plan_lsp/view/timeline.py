@@ -17,7 +17,7 @@ from plan_lsp.wording import counted, in_hours
 
 _NAMES, _ROW, _BAR, _PADDING = 130, 38, 30, 8
 _NARROWEST, _USUAL_BAR, _WIDEST = 900, 150, 40_000
-_NO_OWNER, _EVENTS = "No owner", "Questions, milestones"
+_NO_OWNER, _EVENTS = "No owner", "Checkpoints"
 
 
 def timeline_picture(deck: Deck, selected: Block | None) -> tuple[Picture, Sequence[Block], str]:

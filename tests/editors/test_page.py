@@ -1,0 +1,272 @@
+"""`plan view` in real Chromium: every gesture, and the text that it leaves."""
+
+import json
+import os
+import re
+import subprocess
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.cli import plan
+from tests.support.model_server import TWO_PARTS
+from tests.support.page import SAMPLE
+from tests.support.waiting import becomes, eventually
+
+pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]
+expect.set_options(timeout=30_000)
+
+
+class View:
+    def __init__(self, page, path):
+        self.page, self.path, self.mouse = page, path, page.mouse
+
+    def card(self, id):
+        return self.page.locator(f'.card[data-id="{id}"]')
+
+    def box(self, id):
+        self.page.wait_for_function("() => !document.getAnimations().length")
+        return self.card(id).locator(".outline").bounding_box()
+
+    def middle(self, id):
+        box = self.box(id)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def select(self, id):
+        self.card(id).click()
+        expect(self.card(id)).to_have_attribute("aria-selected", "true")
+
+    def button(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True)
+
+    def enter(self, name, text):
+        self.field(name).last.fill(text)
+        self.press("Enter")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def drag(self, start, end):
+        self.mouse.move(*start)
+        self.mouse.down()
+        self.mouse.move(*end, steps=4)
+        self.mouse.up()
+
+    def connect(self, need, id):
+        box = self.box(need)
+        self.drag((box["x"] + box["width"], box["y"] + box["height"] / 2), self.middle(id))
+
+    def changes(self, old, new):
+        """Waits until the text is the last one with just this change."""
+        assert old in self.text
+        self.text = self.text.replace(old, new)
+        becomes(self.path.read_text, self.text)
+
+
+@pytest.fixture
+def open_view(browser, repo):
+    complaints = []
+
+    def open(text=SAMPLE, env=None):
+        (path := repo / "a.plan").write_text(text)
+        command = ["plan", "view", "a.plan", "--no-open"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={**os.environ, **(env or {})})
+        stack.enter_context(server)
+        stack.callback(server.terminate)
+        page = stack.enter_context(browser.new_page(viewport={"width": 1500, "height": 900}))
+        page.on("pageerror", complaints.append)
+        page.on("console", lambda message: complaints.append(message.text))
+        page.goto(server.stdout.readline())
+        page.locator(".card").first.wait_for()
+        view = View(page, path)
+        view.text = text
+        return view
+
+    with ExitStack() as stack:
+        yield open
+    assert not complaints
+
+
+def test_cards_and_edges_by_pointer(open_view):
+    view = open_view()
+    view.connect("ship", "spec")
+    expect(view.page.get_by_role("alert")).to_contain_text("spec → ship → build → spec")
+    view.connect("price", "ship")
+    view.changes("build, docs", "build, docs, price")
+
+    edge = view.page.locator(f"#{view.card('price').get_attribute('id')}-{view.card('ship').get_attribute('id')} .line")
+    edge.wait_for(state="attached")
+    view.box("ship")
+    on_edge = "e => { const p = e.getPointAtLength(20).matrixTransform(e.getScreenCTM()); return [p.x, p.y] }"
+    view.mouse.click(*edge.evaluate(on_edge))
+    view.button("Remove dependency")
+    view.changes("build, docs, price", "build, docs")
+
+    view.mouse.dblclick(60, 200)
+    view.field("Type").select_option("milestone")
+    view.enter("Title of the new card", "Party")
+    view.changes("build, docs\n", "build, docs\n\nmilestone party: Party\n")
+    expect(view.field("Title")).to_have_value("Party")
+    view.select("docs")
+    view.button("Delete")
+    view.text = view.text.replace("build, docs", "build, spec")
+    view.changes("task docs: Write the manual\n  owner: ann\n  estimate: 1h\n  needs: spec\n\n", "")
+    view.button("Undo")
+    view.button("Undo")
+    becomes(view.path.read_text, SAMPLE)
+    view.button("Redo")
+    eventually(lambda: "Party" in view.path.read_text())
+
+
+def test_fields(open_view):
+    view = open_view()
+    view.enter("Plan title", "Lift-off")
+    view.changes("Launch", "Lift-off")
+    view.enter("Plan description", "In May.")
+    view.changes("Lift-off\n", "Lift-off\n  In May.\n")
+    view.select("build")
+    view.enter("Title", "Make it")
+    view.changes("Build it", "Make it")
+    view.field("status").select_option("doing")
+    view.changes("bob\n", "bob\n  status: doing\n")
+    expect(view.card("build")).to_contain_text("Doing")
+    view.enter("accept", "It returns 200.")
+    view.changes("guess\n  needs: spec\n", "guess\n  needs: spec\n  accept: It returns 200.\n")
+    view.field("Add a field").select_option("due")
+    view.enter("due", "soon")
+    expect(view.page.get_by_role("alert")).to_contain_text("soon")
+    expect(view.field("due")).to_have_value("soon")
+    view.enter("due", "2099-01-05")
+    view.changes("  accept", "  due: 2099-01-05\n  accept")
+    view.enter("id", "make")
+    view.changes("build", "make")
+    view.field("estimate").fill("6h")
+    view.select("price")  # leaving a box sends it
+    view.changes("4h", "6h")
+    view.enter("answer", "Ten euros.")
+    view.changes("cost?\n", "cost?\n  answer: Ten euros.\n")
+    expect(view.card("price")).to_contain_text("Answered")
+
+
+def test_what_is_being_typed_survives_a_change_and_never_overwrites_one(open_view):
+    view = open_view()
+    view.select("build")
+    view.field("estimate").fill("6h")
+    plan("set", "a.plan", "spec", "status=done")
+    plan("set", "a.plan", "build", "estimate=7h")
+    expect(view.card("build")).to_contain_text("7h")
+    expect(view.card("spec")).to_contain_text("Done")
+    expect(view.field("estimate")).to_have_value("6h")
+    view.press("Enter")
+    expect(view.page.get_by_role("alert")).to_contain_text("has changed")
+    view.press("Escape")
+    expect(view.field("estimate")).to_have_value("7h")
+    assert "7h" in view.path.read_text()
+
+
+def test_keyboard_alone(open_view):
+    view = open_view()
+    view.press("/", *"manual", "Enter")
+    expect(view.field("Title")).to_have_value("Write the manual")
+    view.press("Escape", "ArrowLeft")
+    expect(view.field("Title")).to_have_value("Write the spec")
+    view.press("Enter", "End", "s", "Enter", "Escape")
+    view.changes("the spec", "the specs")
+    view.press("c", *"What", "Enter", "Escape")
+    view.changes("2h\n", "2h\n  needs: price\n")
+    view.page.get_by_label("Disconnect What does it cost?").press("Enter")
+    view.changes("  needs: price\n", "")
+    view.page.locator("#canvas").focus()
+    view.press("n", *"Go", "Enter")
+    view.changes("2h\n", "2h\n\ntask go: Go\n  needs: spec\n")
+    expect(view.field("Title")).to_have_value("Go")
+    view.press("Shift+ArrowDown", "Alt+Shift+ArrowRight")
+    stored = view.path.with_name("a.plan.layout.json")
+    eventually(lambda: stored.exists() and json.loads(stored.read_text())["cards"][0]["width"] == 228)
+    view.press("Delete")
+    view.changes("\ntask go: Go\n  needs: spec\n", "")
+    view.press("Control+z")
+    eventually(lambda: "task go" in view.path.read_text())
+
+
+def test_moving_and_resizing(open_view):
+    view = open_view()
+    stored, first, other = view.path.with_name("a.plan.layout.json"), view.box("docs"), view.box("spec")
+    x, y = view.middle("docs")
+    view.drag((x, y), (x + 30, y + 200))
+    eventually(stored.exists)
+    box = view.box("docs")
+    assert box["y"] == pytest.approx(first["y"] + 200, abs=2)
+    corner = box["x"] + box["width"] - 3, box["y"] + box["height"] - 3
+    view.drag(corner, (corner[0] + 80, corner[1] + 40))
+    eventually(lambda: json.loads(stored.read_text())["cards"][0]["width"] > 260)
+    assert view.box("spec") == other
+    view.page.reload()
+    eventually(lambda: view.box("docs")["width"] > view.box("spec")["width"])
+    view.button("Reset layout")
+    eventually(lambda: view.box("docs")["width"] == pytest.approx(view.box("price")["width"], abs=3))
+    assert not stored.exists()
+    assert view.path.read_text() == SAMPLE
+
+
+def test_looking_around(open_view):
+    view = open_view()
+    bright = view.page.locator(".card:not(.dim)")
+    first = view.box("spec")
+    view.drag((60, 200), (100, 260))
+    assert view.box("spec")["x"] == pytest.approx(first["x"] + 40)
+    view.button("Zoom in")
+    assert view.box("spec")["width"] > first["width"]
+    view.button("Fit")
+    assert view.box("spec") == pytest.approx(first)
+    view.select("build")
+    expect(bright).to_have_text([re.compile(title) for title in ("spec", "Build", "Shipped")])
+    view.press("Escape")
+    view.field("Filter by owner").select_option("ann")
+    expect(bright).to_have_count(2)
+    view.field("Filter by status").select_option("ready")
+    expect(bright).to_have_count(1)
+    view.button("Top down")
+    eventually(lambda: view.box("build")["y"] == pytest.approx(view.box("docs")["y"], abs=2))
+    view.page.get_by_role("tab", name="Timeline").click()
+    expect(view.page.locator(".lane")).to_contain_text(["ann", "bob"])
+    view.select("build")
+    expect(view.field("estimate")).to_have_value("4h")
+
+
+def test_the_selected_card_stays_put_when_the_layout_changes(open_view):
+    view = open_view()
+    view.select("build")
+    before = view.middle("build")
+    view.path.write_text(SAMPLE.replace("2h\n", "2h\n  needs: price\n"))
+    expect(view.page.locator(".edge")).to_have_count(5)
+    assert view.middle("build") == pytest.approx(before, abs=1)
+
+
+def test_split_and_expand(open_view, model):
+    view = open_view(env=model.env)
+    model.says(TWO_PARTS, {"goal": "Readers can install it.", "method": "Write it down.", "accept": ["It lists 3 steps."]})
+    view.select("build")
+    view.button("Split…")
+    view.enter("Instruction", "By layer.")
+    view.card("wire-route").wait_for(timeout=90_000)
+    assert "By layer." in model.prompt
+    assert "needs: wire-route, docs" in view.path.read_text()
+    view.select("docs")
+    view.button("Expand…")
+    view.button("Ask the planner")
+    eventually(lambda: "  goal: Readers can install it.\n" in view.path.read_text())
+
+
+def test_html_stays_text(open_view):
+    markup = '<img src=x onerror="alert(1)">'
+    view = open_view(f"plan {markup}\nphase {markup}\ntask a: {markup}\n  accept: {markup}\n{markup}\ntask b\n  needs: a\n")
+    view.select("a")
+    expect(view.field("Title")).to_have_value(markup)
+    expect(view.card("a")).to_contain_text("<img src=x")
+    assert view.page.locator("img").count() == 0

@@ -1,0 +1,44 @@
+"""Who is let in, and what they can get."""
+
+import aiohttp
+import pytest
+from yarl import URL
+
+from tests.support.cli import plan
+
+
+async def test_only_the_whole_address_from_the_page_itself_is_answered(open_page):
+    page = await open_page()
+    url = URL(page.url)
+    assert url.host == "127.0.0.1"
+
+    async def status(address, **headers):
+        async with page.client.get(URL(address, encoded=True), headers=headers) as response:
+            return response.status
+
+    async with page.client.get(url) as response:
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy
+        assert "unsafe" not in policy
+    assert await status(f"{url}main.js", Origin=str(url.origin())) == 200
+    assert await status(page.url, Host=f"localhost:{url.port}") == 200
+    for path in ("", "main.js", "wrong/", "%C3%A9/", "wrong/socket"):
+        assert await status(f"{url.origin()}/{path}") == 403
+    assert await status(page.url, Host=f"other.test:{url.port}") == 403
+    for origin in ("http://other.test", "null", "http://127.0.0.1:1"):
+        assert await status(page.url, Origin=origin) == 403
+        with pytest.raises(aiohttp.WSServerHandshakeError):
+            await page.client.ws_connect(f"{url}socket", origin=origin)
+    for name in ("a.plan", "..%2Fweb.py", "../web.py", "protocol.d.ts"):
+        assert await status(f"{url}{name}") in (403, 404)
+
+    await page.socket.send_str("{")
+    assert (await page.receive())["refused"]
+    assert (await open_page(name="b.plan")).url.split("/")[3] != url.parts[1]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("missing.plan", "No such file"), ("-", "standard input")])
+def test_what_cannot_be_followed_is_refused(repo, name, cause):
+    outcome = plan("view", name, "--no-open")
+    assert outcome.status == 2
+    assert cause in outcome.err
