@@ -9,8 +9,8 @@ from plan_lsp.formats.markdown.ids import parent_id
 from plan_lsp.formats.markdown.marks import EVERYTHING
 from plan_lsp.formats.markdown.reader import MarkdownReader
 from plan_lsp.model.plan import Plan
-from plan_lsp.syntax.tree import CITES, DEFINES
-from plan_lsp.text import Position, Span, text_in
+from plan_lsp.syntax.tree import DEFINES
+from plan_lsp.text import Span, text_in
 
 
 class Cited(NamedTuple):
@@ -54,14 +54,6 @@ def requirements_of(plan: Plan, disk: object) -> Mapping[str, Cited]:
     if isinstance(reader, MarkdownReader) and reader.path and not reader.is_spec and isinstance(disk, Shelf):
         return disk.requirements(reader.path.parent)
     return {}
-
-
-def cited_at(plan: Plan, disk: object, position: Position) -> Cited | None:
-    block = plan.block_at(position.line)
-    for kind, value in block.tree.marks if block else ():
-        if block and kind == CITES and not value.implicit and block.place(value.span).holds(position):
-            return requirements_of(plan, disk).get(key(value.text))
-    return None
 
 
 def uncovered(defined: Mapping[str, Cited], cited: set[str]) -> list[Cited]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown.ids import ANY, LETTERED, NUMBERED, TASK_WORD
-from plan_lsp.formats.markdown.labels import BOX, key_named, labels_in
+from plan_lsp.formats.markdown.labels import BOX, key_named
 from plan_lsp.formats.markdown.rows import Kind, Row
 from plan_lsp.syntax.tree import BlockType
 
@@ -132,6 +132,7 @@ def _past_text(row: Row, scope: Scope) -> Scope:
     depth = scope.criteria_depth
     if depth is not None and row.depth > depth:
         return scope
-    label = next(labels_in(row.text[row.start :]), None)
-    opens = label is not None and label.key == "accept" and label.value_start >= label.value_end
+    text = row.text[row.start :]
+    is_label = text.endswith((":", "：", "**", "__")) and len(text) < 80
+    opens = is_label and (key_named(text) == "accept" or _CHECKLIST.search(text) is not None)
     return scope._replace(criteria_depth=row.depth if opens else None) if opens or depth is not None else scope

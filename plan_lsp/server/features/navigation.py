@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from plan_lsp.ide.hover import hover
+from plan_lsp.ide.requirements import requirement_at, requirement_hover
 from plan_lsp.ide.symbols import definition
 from plan_lsp.server.server import PlanServer
 
@@ -15,7 +16,11 @@ def register(server: PlanServer) -> None:
 def on_hover(ls: PlanServer, params: types.HoverParams) -> types.Hover | None:
     document = ls.documents.get(params.text_document.uri)
     markdown = types.MarkupKind.Markdown in (ls.capability("text_document.hover.content_format") or ())
-    if not document or not (found := hover(document.plan, document.position(params.position), markdown)):
+    if not document:
+        return None
+    position = document.position(params.position)
+    found = requirement_hover(document.context, position, markdown) or hover(document.plan, position, markdown)
+    if not found:
         return None
     kind = types.MarkupKind.Markdown if markdown else types.MarkupKind.PlainText
     return types.Hover(types.MarkupContent(kind, found.text), document.range(found.span))
@@ -23,6 +28,10 @@ def on_hover(ls: PlanServer, params: types.HoverParams) -> types.Hover | None:
 
 def on_definition(ls: PlanServer, params: types.DefinitionParams) -> types.Location | None:
     document = ls.documents.get(params.text_document.uri)
-    if not document or not (span := definition(document.plan, document.position(params.position))):
+    if not document:
         return None
-    return document.location(span)
+    position = document.position(params.position)
+    if cited := requirement_at(document.context, position):
+        start = types.Position(*cited.span.start)  # only a bullet stands before it, so every encoding agrees
+        return types.Location(cited.path.as_uri(), types.Range(start, start))
+    return document.location(span) if (span := definition(document.plan, position)) else None

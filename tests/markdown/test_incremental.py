@@ -1,0 +1,47 @@
+"""After any edits, a Markdown plan is what a fresh parse gives."""
+
+import random
+
+import pytest
+
+from plan_lsp.model.order import working_order
+from plan_lsp.model.plan import Plan
+from plan_lsp.model.settings import Settings
+from plan_lsp.rules.checker import Checker, check
+from plan_lsp.rules.rule import Context
+from plan_lsp.text import Edit, Span
+from tests.markdown.samples import ALL, read
+
+PIECES = [
+    *("", "\n", "\n\n", "\r\n", " ", "  ", "    ", "\t", "#", "## ", "- ", "> ", "1", "x", "é😀", "\ud800", "**", "|"),
+    *("```\n", "<!--", "-->", "<div>\n", "---\n", "- [ ] ", "- [x] T002 [P] Edit `src/api.py`\n", "  - [ ] 1.1 b\n"),
+    *("### Task 1.2: c\n", "## User Story 3\n", "**Acceptance Criteria**:\n", " (depends on T007)", "[P] ", "1.3"),
+    *("\nT006 → T004-T005\n", "\nT099 depends on T001\n", "  - _Depends: 1, 2.1_\n", "T00", "[NEEDS CLARIFICATION: a]"),
+    '\n```json\n{"waves": [{"tasks": ["2.1", "7"]}, {"tasks": ["1.1"]}]}\n```\n',
+]
+
+
+def seen(plan, diagnostics):
+    order = working_order(plan)
+    return (
+        [(block.line, block.tree, [need.line for need in block.needs]) for block in plan.blocks],
+        [(block.line, [need.line for need in needs]) for block, needs in order.needs.items()],
+        [(d.span, d.rule.name, d.message, d.related) for d in diagnostics],
+    )
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_edits_equal_a_fresh_parse(seed, caplog):
+    rng = random.Random(seed)
+    plan = read("\n".join(rng.sample(list(ALL.values()), rng.choice((1, 1, 2)))))
+    checker = Checker(Context(plan, Settings()))
+    for _ in range(25):
+        line = rng.randrange(len(plan.lines))
+        column = rng.choice((0, 999, rng.randrange(30)))
+        end = (line + rng.choice((0, 0, 0, 1, 3)), column + rng.choice((0, 0, 1, 5)))
+        plan.edit(Edit(Span(line, column, *end), rng.choice(PIECES)))
+        fresh = Plan(plan.text, plan.reader)
+        found = check(fresh)
+        assert seen(plan, checker.diagnostics()) == seen(fresh, found)
+        assert not working_order(plan).stuck or any(d.rule.name == "dependency-cycle" for d in found)
+    assert not caplog.records
