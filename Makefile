@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-editors test-model test-packaging vsix
+.PHONY: demo test lint test-editors test-model test-packaging bench docs vsix
 
 demo: .venv/.installed
 	@echo '$$ plan check examples/export-status-faulty.plan'
@@ -10,7 +10,10 @@ demo: .venv/.installed
 	@echo '$$ plan schedule examples/export-status.plan'
 	@$(BIN)/plan schedule examples/export-status.plan
 	@echo
-	@echo 'To see the same faults as you type, in Neovim 0.11 or later:'
+	@echo 'To see the same faults as you type, in VS Code (building the extension needs Node):'
+	@echo '  make vsix && code --install-extension editors/vscode/plan-lsp.vsix'
+	@echo '  PATH="$(CURDIR)/$(BIN):$$PATH" code examples/export-status-faulty.plan'
+	@echo 'Or in Neovim 0.11 or later:'
 	@echo '  PATH="$(CURDIR)/$(BIN):$$PATH" nvim --cmd "set runtimepath^=editors/neovim" examples/export-status-faulty.plan'
 
 test: lint
@@ -30,6 +33,12 @@ test-model: .venv/.installed-dev
 
 test-packaging: .venv/.installed-dev
 	$(BIN)/pytest -q -m packaging
+
+bench: .venv/.installed-dev
+	$(BIN)/python benchmarks/run.py
+
+docs: .venv/.installed-dev
+	$(BIN)/python -m tests.docs.generated
 
 vsix:
 	cd editors/vscode && npm ci && npm run package
