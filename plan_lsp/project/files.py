@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from plan_lsp.errors import BadInput, Refusal
-
-MOST_BYTES = 32 * 2**20
+from plan_lsp.limits import MOST_BYTES, TOO_MANY_BYTES
 
 
 class FileText(NamedTuple):
@@ -28,7 +27,7 @@ def read_file(path: Path, name: str | None = None) -> FileText:
 def read_stream(stream: BinaryIO, name: str) -> FileText:
     data = stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
-        raise BadInput(f"{name}: larger than the limit of {MOST_BYTES // 2**20} MiB.")
+        raise BadInput(f"{name}: {TOO_MANY_BYTES}.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

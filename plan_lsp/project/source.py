@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from plan_lsp.edits.writer import writer_for
-from plan_lsp.errors import Refusal
+from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.formats.detect import reader_for
+from plan_lsp.limits import TooLarge
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.reader import reads_markdown
@@ -81,9 +82,16 @@ def open_source(name: str) -> Source:
     content = read_source(name)
     folder = path.absolute().parent.resolve() if path else Path.cwd()
     root = root_of(folder)
-    plan = imported_plan(name, path, content.text) or Plan(content.text, reader_for(path, content.text))
+    plan = _plan_in(name, path, content.text)
     context = Context(plan, settings_for(folder), Folder(root))
     return Source(name, path, root, context, content, results_for(path, plan))
+
+
+def _plan_in(name: str, path: Path | None, text: str) -> Plan:
+    try:
+        return imported_plan(name, path, text) or Plan(text, reader_for(path, text))
+    except TooLarge as error:
+        raise BadInput(f"{name if path else 'standard input'}: {error.size.excess}.") from error
 
 
 def results_for(path: Path | None, plan: Plan) -> "Results | None":
