@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-editors test-model test-packaging bench docs vsix
+.PHONY: demo test lint test-editors test-endurance test-model test-packaging fuzz bench docs vsix
 
 demo: .venv/.installed
 	@echo '$$ plan check examples/export-status-faulty.plan'
@@ -33,6 +33,13 @@ test-model: .venv/.installed-dev
 
 test-packaging: .venv/.installed-dev
 	$(BIN)/pytest -q -m packaging
+
+test-endurance: .venv/.installed-dev
+	$(BIN)/pytest -q -s -m endurance
+
+fuzz: .venv/.installed-dev
+	$(BIN)/python -m pip install --quiet atheris
+	$(BIN)/python -m tests.fuzz.run
 
 bench: .venv/.installed-dev
 	$(BIN)/python benchmarks/run.py

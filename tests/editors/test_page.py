@@ -250,7 +250,9 @@ def test_the_selected_card_stays_put_when_the_layout_changes(open_view):
 
 def test_split_and_expand(open_view, model):
     view = open_view(env=model.env)
-    model.says(TWO_PARTS, {"goal": "Readers can install it.", "method": "Write it down.", "accept": ["It lists 3 steps."]})
+    model.says(
+        TWO_PARTS, {"goal": "Readers can install it.", "method": "Write it down.", "accept": ["It lists 3 steps."]}
+    )
     view.select("build")
     view.button("Split…")
     view.enter("Instruction", "By layer.")
@@ -265,7 +267,9 @@ def test_split_and_expand(open_view, model):
 
 def test_html_stays_text(open_view):
     markup = '<img src=x onerror="alert(1)">'
-    view = open_view(f"plan {markup}\nphase {markup}\ntask a: {markup}\n  accept: {markup}\n{markup}\ntask b\n  needs: a\n")
+    view = open_view(
+        f"plan {markup}\nphase {markup}\ntask a: {markup}\n  accept: {markup}\n{markup}\ntask b\n  needs: a\n"
+    )
     view.select("a")
     expect(view.field("Title")).to_have_value(markup)
     expect(view.card("a")).to_contain_text("<img src=x")
