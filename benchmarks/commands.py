@@ -1,41 +1,92 @@
-"""The CPU time of `plan ready`, `handoff`, `set` and `claim` on a generated plan, beside that of `plan check`."""
+"""Each command and each MCP tool, on a fresh copy of the plan every time."""
 
-import argparse
-import resource
+import asyncio
+import os
 import subprocess
 import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any
 
-from genplan import FORMATS, generate
+from buffer import saved
+from mcp import Client, StdioServerParameters
+from shapes import Sample
 
-
-def cpu_seconds(arguments: list[str]) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([Path(sys.executable).with_name("plan"), *arguments], capture_output=True, check=True)
-    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+_MODEL = ["--model", "openai/none", "--dry-run"]  # all the work but the model's own
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--format", choices=["plan", "speckit"], default="plan")
-    args = parser.parse_args()
-    tasks = generate(args.tasks, 7)
-    text = FORMATS[args.format](tasks)
-    first, last = (tasks[0].id, tasks[-1].id) if args.format == "plan" else ("T001", f"T{args.tasks:03}")
-    commands = {"check": [], "ready": [], "handoff": [last], "set": [first, "status=done"], "claim": []}
-    best = dict.fromkeys(commands, float("inf"))
-    for _ in range(args.rounds):
-        for name, more in commands.items():
-            with TemporaryDirectory() as folder:
-                path = Path(folder, "a.plan" if args.format == "plan" else "tasks.md")
-                path.write_text(text, encoding="utf-8")
-                best[name] = min(best[name], cpu_seconds([name, str(path), *more]))
-    for name, seconds in best.items():
-        print(f"{name:8} {seconds:6.2f} s  {seconds / best['check']:.2f} times check")
+def _commands(file: str, middle: str) -> dict[str, list[str]]:
+    forms = ("json", "markdown", "csv", "mermaid", "gantt", "dot")
+    return {
+        "check": ["check", file],
+        "check --fix": ["check", "--fix", file],
+        "fmt": ["fmt", file],
+        "explain": ["explain", "late"],
+        "schedule": ["schedule", file],
+        "ready": ["ready", file],
+        "handoff": ["handoff", file, middle],
+        "set": ["set", file, "t0", "status=done"],
+        "claim": ["claim", file],
+        "run --dry-run": ["run", file, "--exec", "*=true", "--dry-run"],
+        "split --dry-run": ["split", file, middle, *_MODEL],
+        "expand --dry-run": ["expand", file, middle, *_MODEL],
+        "revise --dry-run": ["revise", file, "Add a rollback step", *_MODEL],
+        "review --dry-run": ["review", file, *_MODEL],
+        "new": ["new", "Add an export page", "--pattern", "feature"],
+        "diff": ["diff", file, file],
+        **{f"export --to {form}": ["export", file, "--to", form] for form in forms},
+        "import": ["import", "big.json"],
+        "doctor": ["doctor"],
+    }
 
 
-if __name__ == "__main__":
-    main()
+def _tools(middle: str) -> dict[str, dict[str, Any]]:
+    return {
+        **{name: {} for name in ("check", "ready", "claim", "schedule")},
+        "handoff": {"id": middle},
+        "set": {"id": middle, "fields": {"estimate": "2h"}},
+        "add": {"title": "Write the notes", "before": [middle]},
+        "split": {"id": middle, "parts": [{"title": "First half"}, {"title": "Second half"}]},
+        "answer": {"id": "which", "answer": "The first."},
+    }
+
+
+def milliseconds(command: Sequence[str], folder: Path) -> float:
+    began = time.perf_counter()
+    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+    return (time.perf_counter() - began) * 1000
+
+
+def measure(sample: Sample, rounds: int) -> dict[str, list[float]]:
+    """In ms. The commands take turns, so that a slow spell of the machine hits all alike."""
+    times = defaultdict(list)
+    with saved(sample) as (root, path):
+        (root / "big.json").write_bytes(subprocess.check_output(["plan", "export", path, "--to", "json"]))
+        for _ in range(rounds):
+            times["import lark"].append(milliseconds([sys.executable, "-c", "import lark"], root))
+            for name, arguments in _commands(sample.file, _middle(sample)).items():
+                path.write_text(sample.text, encoding="utf-8")
+                times[name].append(milliseconds(["plan", *arguments], root))
+    return times | asyncio.run(_measure_tools(sample, rounds))
+
+
+async def _measure_tools(sample: Sample, rounds: int) -> dict[str, list[float]]:
+    times = defaultdict(list)
+    with saved(sample) as (root, path):
+        server = StdioServerParameters(command="plan", args=["mcp"], cwd=root, env=dict(os.environ))
+        async with Client(server) as client:
+            for _ in range(rounds):
+                for name, arguments in _tools(_middle(sample)).items():
+                    path.write_text(f"{sample.text}\nquestion which: Which region goes first?\n", encoding="utf-8")
+                    began = time.perf_counter()
+                    result = await client.call_tool(name, {"file": sample.file, **arguments})
+                    times[f"MCP {name}"].append((time.perf_counter() - began) * 1000)
+                    if result.is_error:
+                        raise RuntimeError(f"{name}: {result.content}")
+    return times
+
+
+def _middle(sample: Sample) -> str:
+    return sample.tasks[len(sample.tasks) // 2].id

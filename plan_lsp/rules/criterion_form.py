@@ -38,7 +38,9 @@ def check(context: Context, block: Block) -> Iterator[Finding]:
     if block.is_task and not block.is_open_task:
         return
     for value in block.values("accept"):
-        if not is_given_when_then(value.text) and not judge(value.text, context.settings.vague_words):
+        if not is_given_when_then(value.text) and not judge(
+            value.text, context.settings.vague_words, context.settings.allowed_words
+        ):
             hint = 'Write it as "Given a state, when something happens, then the outcome."'
             yield Finding(block, value.span, "This criterion is not in Given/When/Then form.", hint)
 

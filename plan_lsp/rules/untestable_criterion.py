@@ -66,7 +66,7 @@ def check(context: Context, block: Block) -> Iterator[Finding]:
     if block.is_task and not block.is_open_task:
         return
     for value in block.values("done" if block.type is BlockType.REQUIREMENTS else "accept"):
-        if flaw := judge(value.text, context.settings.vague_words):
+        if flaw := judge(value.text, context.settings.vague_words, context.settings.allowed_words):
             yield Finding(block, value.locate(flaw.start, flaw.end), flaw.message, flaw.hint)
 
 
