@@ -25,7 +25,9 @@ def wheel(tmp_path_factory):
 @pytest.fixture(scope="module", params=["wheel", "git"])
 def bin(request, wheel, tmp_path_factory):
     venv = tmp_path_factory.mktemp("installed")
-    source = wheel if request.param == "wheel" else f"plan-lsp @ git+{ROOT.as_uri()}"
+    # The pip that comes with Python 3.11 takes `name @ URL` only if the URL has a host.
+    url = ROOT.as_uri().replace("file://", "git+file://localhost")
+    source = wheel if request.param == "wheel" else f"plan-lsp @ {url}"
     subprocess.run([sys.executable, "-m", "venv", venv], check=True)
     subprocess.run([venv / "bin/pip", "install", "-q", source], check=True)
     return venv / "bin"
