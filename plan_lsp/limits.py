@@ -14,6 +14,7 @@ MOST_LINES = 1_000_000
 LONGEST_LINE = 1_000_000
 MOST_TASKS = 100_000
 MOST_EDGES = 1_000_000
+LONGEST_MESSAGE = 8 * MOST_BYTES  # from an editor; JSON takes up to six bytes for one
 
 TOO_MANY_BYTES = f"larger than the limit of {MOST_BYTES // 2**20} MiB"
 

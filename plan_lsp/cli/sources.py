@@ -6,7 +6,6 @@ from pathlib import Path
 
 from plan_lsp.cli.output import complain
 from plan_lsp.errors import BadInput
-from plan_lsp.formats.detect import is_plan_file
 from plan_lsp.project.backlog_folder import is_backlog
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.source import Source, open_source
@@ -29,11 +28,11 @@ class Sources:
     def _names(self, path: str) -> list[str]:
         if not isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
             return [path]
-        from plan_lsp.project.walk import walk
+        from plan_lsp.project.walk import plans_in
 
-        files = walk(Path(path), lambda error: self._fail(f"{error.filename}: {error.strerror}."))
-        globs = self._globs(Path(path))
-        return [path] * is_backlog(Path(path)) + [str(file) for file in files if is_plan_file(file, globs)]
+        folder = Path(path)
+        files = plans_in(folder, self._globs(folder), lambda error: self._fail(f"{error.filename}: {error.strerror}."))
+        return [path] * is_backlog(folder) + [str(file) for file in files]
 
     def _globs(self, folder: Path) -> Sequence[str]:
         try:

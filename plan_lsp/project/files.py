@@ -3,6 +3,7 @@
 import codecs
 import os
 import shutil
+import stat
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -15,9 +16,12 @@ class FileText(NamedTuple):
     has_bom: bool
 
 
-def read_file(path: Path, name: str | None = None) -> FileText:
+def read_file(path: Path, name: str | None = None, may_be_pipe: bool = False) -> FileText:
+    """Reading a pipe or a device can wait for ever, so only one that the user has named is read."""
     name = name or str(path)
     try:
+        if not may_be_pipe and stat.S_IFMT(path.stat().st_mode) not in (stat.S_IFREG, stat.S_IFDIR):
+            raise BadInput(f"{name}: not a regular file.")
         with path.open("rb") as stream:
             return read_stream(stream, name)
     except OSError as error:

@@ -74,7 +74,7 @@ def read_source(name: str) -> FileText:
     """A Backlog.md folder has no text of its own."""
     if name == STDIN:
         return read_stream(sys.stdin.buffer, "standard input")
-    return FileText("", False) if is_backlog(Path(name)) else read_file(Path(name), name)
+    return FileText("", False) if is_backlog(Path(name)) else read_file(Path(name), name, may_be_pipe=True)
 
 
 def open_source(name: str) -> Source:

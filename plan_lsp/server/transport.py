@@ -1,46 +1,60 @@
-"""Feeds messages from a stream to the protocol."""
+"""Feeds messages from a stream to the protocol.
+
+pygls's own loop crosses threads three times for a message, and never recovers from a header that it does not expect.
+"""
 
 import asyncio
+import json
+import re
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO
 
-from pygls.io_ import StdoutWriter, run
-from pygls.protocol import JsonRPCProtocol
+from pygls.io_ import StdoutWriter
 
+from plan_lsp.limits import LONGEST_MESSAGE
 from plan_lsp.server.protocol import PlanProtocol
 
-
-class _Relay:
-    """Stands in for the protocol in pygls's blocking read loop, and hands each message to the event loop.
-
-    pygls's own asynchronous loop crosses threads three times for a message, and this crosses once.
-    """
-
-    structure_message = None  # the protocol does that itself, where it can answer a malformed request
-
-    def __init__(self, protocol: PlanProtocol, loop: asyncio.AbstractEventLoop) -> None:
-        self._protocol, self._loop = protocol, loop
-
-    def handle_message(self, data: Any) -> None:
-        self._loop.call_soon_threadsafe(self._protocol.receive, data)
-
-    def read(self, stream: BinaryIO) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            try:
-                run(threading.Event(), stream, cast(JsonRPCProtocol, self), error_handler=self._not_json)
-            finally:
-                self._loop.call_soon_threadsafe(self._protocol.ended.set)
-
-    def _not_json(self, *_: object) -> None:
-        self._loop.call_soon_threadsafe(self._protocol.reject_unreadable)
+_CHUNK = 2**20
+# Not anchored at the start: what is left of a message with a wrong length may stand before it.
+_LENGTH = re.compile(rb"content-length: *+([0-9]{1,18})\s*+$", re.IGNORECASE)
 
 
 def serve(protocol: PlanProtocol, reader: BinaryIO, writer: BinaryIO) -> int:
     """Runs until the client says `exit` or goes away, and gives the exit status."""
     loop = asyncio.new_event_loop()
     protocol.set_writer(StdoutWriter(writer))
-    threading.Thread(target=_Relay(protocol, loop).read, args=(reader,), daemon=True).start()
+    threading.Thread(target=_relay, args=(reader, protocol, loop), daemon=True).start()
     with suppress(KeyboardInterrupt):
         loop.run_until_complete(protocol.ended.wait())
     return 0 if protocol.was_shut_down else 1
+
+
+def _relay(stream: BinaryIO, protocol: PlanProtocol, loop: asyncio.AbstractEventLoop) -> None:
+    try:
+        for body in _bodies(stream):
+            try:
+                message = json.loads(body)
+            except (ValueError, RecursionError):
+                loop.call_soon_threadsafe(protocol.reject_unreadable)
+            else:
+                loop.call_soon_threadsafe(protocol.receive, message)
+    finally:
+        loop.call_soon_threadsafe(protocol.ended.set)
+
+
+def _bodies(stream: BinaryIO) -> Iterator[bytes]:
+    """One that is too long is passed over, and comes as empty."""
+    length = None
+    while line := stream.readline(_CHUNK):
+        if found := _LENGTH.search(line):
+            length = int(found[1])
+        elif length is not None and not line.strip():
+            if length <= LONGEST_MESSAGE:
+                yield stream.read(length)
+            else:
+                yield b""
+                while length and (passed := stream.read(min(length, _CHUNK))):
+                    length -= len(passed)
+            length = None

@@ -12,14 +12,15 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from plan_lsp.errors import BadInput
-from plan_lsp.formats.detect import is_plan_file, reader_for
+from plan_lsp.formats.detect import reader_for
 from plan_lsp.ide.outline import name_of, outline
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import read_file
+from plan_lsp.server.features.sync import encoding_of
 from plan_lsp.server.items import SYMBOL_KINDS
 from plan_lsp.server.server import PlanServer
-from plan_lsp.text import ENCODINGS, Encoding
+from plan_lsp.text import Encoding
 
 _MOST_SYMBOLS = 200
 _LISTING_SECONDS = 10  # a search asks again at every letter, and walking a large repository is slow
@@ -55,7 +56,7 @@ class _Search:
     async def find(self, query: str) -> list[types.SymbolInformation]:
         """The names that hold every word of the query. An open buffer counts in place of its file."""
         server = self._server
-        encoding = ENCODINGS[server.workspace.position_encoding or "utf-16"]
+        encoding = encoding_of(server)
         uris = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri]
         folders = [Path(path) for uri in uris if uri and uri.startswith("file:") and (path := to_fs_path(uri))]
         is_open = {document.path for document in server.documents.values()}
@@ -82,13 +83,11 @@ class _Search:
         return names
 
     def _plans_in(self, folder: Path) -> list[Path]:
-        from plan_lsp.project.walk import walk
+        from plan_lsp.project.walk import plans_in
 
         listed = self._listed.get(folder)
         if listed is None or time.monotonic() - listed[0] > _LISTING_SECONDS:
-            globs = self._globs(folder)
-            paths = [path for path in walk(folder) if is_plan_file(path, globs)]
-            listed = self._listed[folder] = time.monotonic(), paths
+            listed = self._listed[folder] = time.monotonic(), plans_in(folder, self._globs(folder))
         return listed[1]
 
     def _globs(self, folder: Path) -> list[str]:

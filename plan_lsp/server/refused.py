@@ -1,0 +1,30 @@
+"""A buffer that is past a limit. Its text is followed but not parsed, until it is small enough again."""
+
+from lsprotocol import types
+
+from plan_lsp.limits import Size, TooLarge
+from plan_lsp.text import Edit, Encoding, Span, line_change
+
+
+class Refused:
+    def __init__(self, lines: list[str], size: Size, encoding: Encoding) -> None:
+        self.lines, self.size, self._encoding = lines, size, encoding
+
+    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        span = Span.of_lines(0, len(self.lines))
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            span = Span(*self._position(change.range.start), *self._position(change.range.end))
+        first, stop, new = line_change(self.lines, Edit(span, change.text))
+        self.size = self.size.replacing("".join(self.lines[first:stop]), "".join(new))
+        self.lines[first:stop] = new
+
+    def _position(self, at: types.Position) -> tuple[int, int]:
+        return at.line, self._encoding.column(self.lines[at.line], at.character) if at.line < len(self.lines) else 0
+
+    @property
+    def message(self) -> str:
+        return f"{TooLarge(self.size)} It is not checked until it is smaller."
+
+    def diagnostic(self) -> types.Diagnostic:
+        start = types.Range(types.Position(0, 0), types.Position(0, 0))
+        return types.Diagnostic(start, self.message, types.DiagnosticSeverity.Error, "too-large", source="plan")
