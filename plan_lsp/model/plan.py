@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from plan_lsp.errors import BadInput
+from plan_lsp.limits import Size
 from plan_lsp.model import facets
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.graph import Graph
-from plan_lsp.model.reader import PlanReader, Reader, Splice
+from plan_lsp.model.reader import PlanReader, Reader, Splice, reads_markdown
 from plan_lsp.syntax.tree import BlockType, Tree
 from plan_lsp.text import Edit, LineChange, Span, common_ends, last_first, line_change, split_lines
 from plan_lsp.wording import did_you_mean
@@ -32,6 +33,7 @@ class Change:
 class Plan:
     def __init__(self, text: str = "", reader: Reader | None = None) -> None:
         self.reader = reader or PlanReader()
+        self.size = Size(reads_markdown(self.reader)).replacing("", text).allowed()
         self.lines: list[str] = []
         self.blocks: list[Block] = []
         self.graph = Graph()
@@ -43,7 +45,7 @@ class Plan:
     def copy(self) -> "Plan":
         """An independent plan with the same text, made without parsing. Its blocks are in the same order."""
         other = Plan()
-        other.reader = self.reader
+        other.reader, other.size = self.reader, self.size
         other.lines = self.lines.copy()
         other._splice(Splice(0, len(other.blocks), [(block.line, block.tree) for block in self.blocks]), 0)
         return other
@@ -114,8 +116,11 @@ class Plan:
     # Changing
 
     def edit(self, edit: Edit) -> None:
+        """Raises `TooLarge`, with nothing changed, if the text would pass a limit."""
         change = line_change(self.lines, edit)
         if change.lines or change.first < change.stop:
+            old = "".join(self.lines[change.first : change.stop])
+            self.size = self.size.replacing(old, "".join(change.lines)).allowed()
             self._change_lines(change)
 
     def apply(self, edits: Iterable[Edit]) -> None:
