@@ -74,6 +74,6 @@ def _set(draft: Draft, block: Block, gesture: messages.Set) -> None:
     elif name == "status" and text:
         tasks.set_status(draft, block, text)
     elif known_key(block.type, name).shape is Shape.IDS:
-        draft.set_field(block, name, values_in(block, name, text))
+        draft.set_field(block, name, values_in(block.type, name, text))
     else:
         draft.set_field(block, name, [value.strip() for value in gesture.values])

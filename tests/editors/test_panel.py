@@ -24,7 +24,6 @@ def test_the_panel_in_vscode(start_vscode, model):
     vscode.see(".line-numbers.active-line-number", "8")
     panel.get_by_label("status", exact=True).select_option("doing")
     becomes(vscode.text, SAMPLE.replace("bob\n", "bob\n  status: doing\n"))
-    vscode.page.screenshot(path="/tmp/w/view_vs.png")
     panel.get_by_role("button", name="Undo").click()
     becomes(vscode.text, SAMPLE)
 

@@ -37,10 +37,10 @@ async def test_cards_selection_search_and_timeline(open_page):
 async def test_nothing_moves_while_the_text_is_broken(open_page):
     page = await open_page()
     boxes = {id: page.box(id) for id in page.cards}
-    page.path.write_text(SAMPLE.replace("task docs", "taks docs"))
+    page.path.write_text(SAMPLE.replace("task docs", "t docs"))
     await page.until(lambda: "docs" not in page.cards)
     assert all(page.box(id) == boxes[id] for id in page.cards)
-    assert "taks" in page.frame["heading"]["problems"][0]["message"]
+    assert "`t` does not start a block" in page.frame["heading"]["problems"][0]["message"]
 
     page.path.write_text(SAMPLE.replace("2h\n", "2h\n  needs: build\n"))
     await page.until(lambda: len(page.having("cycle")) == 2)
