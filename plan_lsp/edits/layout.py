@@ -1,6 +1,7 @@
 """Where a `.plan` block begins and ends for the purpose of moving it, and how the file is laid out."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
@@ -9,6 +10,8 @@ from plan_lsp.syntax.tree import BlockType, Field
 from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
 
 GROUP_TYPES = frozenset({BlockType.OWNER, BlockType.KIND})  # written as a list, with no blank lines between
+BULLETS = ("-", "*", "+")
+_COMMENT = re.compile(r"(?<!\S)#(?!\S)")
 
 
 def is_plan_text(plan: Plan) -> bool:
@@ -115,8 +118,8 @@ def line_count(plan: Plan) -> int:
     return len(plan.lines) - (not plan.lines[-1])
 
 
-def comments(plan: Plan, block: Block) -> list[str]:
-    """Every comment that belongs to a block, from its `#` on."""
+def comments(plan: Plan, block: Block, lines: Iterable[int]) -> list[str]:
+    """The comments on these lines of a block, each from its `#` on."""
     tree = block.tree
     values = [tree.id, tree.title, *tree.prose, *(value for field in tree.fields for value in field.values)]
     taken: dict[int, int] = {}  # how far each line is something else
@@ -124,9 +127,10 @@ def comments(plan: Plan, block: Block) -> list[str]:
         taken |= {line: len(plan.lines[line]) for line in range(span.line, span.end_line)}
         taken[span.end_line] = max(taken.get(span.end_line, 0), span.end_column)
     found = []
-    for n in own_lines(plan, block):
-        line = plan.lines[n]
-        at = line.find("#", 0 if line.startswith("#") else taken.get(n, 0))
-        if at >= 0:
-            found.append(line[at:].rstrip())
+    for n in lines:
+        line = plan.lines[n].removeprefix(BOM).rstrip()
+        if line.startswith("#"):
+            found.append(line)
+        elif match := _COMMENT.search(plan.lines[n], taken.get(n, 0)):
+            found.append(plan.lines[n][match.start() :].rstrip())
     return found

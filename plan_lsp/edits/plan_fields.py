@@ -6,12 +6,7 @@ from itertools import pairwise
 from unicodedata import normalize
 
 from plan_lsp.edits import render
-from plan_lsp.edits.layout import (
-    field_indent,
-    lines_of,
-    replace_all,
-    shallowest_indent,
-)
+from plan_lsp.edits.layout import BULLETS, comments, field_indent, lines_of, replace_all, shallowest_indent
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
@@ -53,7 +48,7 @@ class FieldChange:
             if (items := self._items(field)) and self._has_origin(field):
                 self._rewrite(field, [Edit(items[0].span, render.one_line(values[0]))])
             else:
-                self._changed[self._lines(field)] = self._render(values, field)
+                self._changed[self._lines(field)] = self._comments(field) + self._render(values, field)
         return None
 
     def _set_texts(self, values: Sequence[str]) -> None:
@@ -107,8 +102,7 @@ class FieldChange:
     def _edit_list(self, field: Field, gone: list[Value], new: list[str]) -> None:
         edits = []
         if new:
-            place = gone.pop(0).span if gone else Span.at(*field.values[-1].span.end)
-            edits.append(Edit(place, ", " * (place.start == place.end) + ", ".join(new)))
+            edits.append(Edit(gone.pop(0).span, ", ".join(new)) if gone else self._extension(field, new))
         emptied = set()
         for line in {value.span.line for value in gone}:
             items = [value for value in self._items(field) if value.span.line == line]
@@ -118,12 +112,24 @@ class FieldChange:
                 if value in gone:
                     edits.append(Edit(value.span._replace(end_column=following.span.column), ""))
             if last_kept < 0:
-                comma = self._plan.lines[self._block.line + line][items[-1].span.end_column :].startswith(",")
-                edits.append(Edit(Span(line, items[0].span.column, line, items[-1].span.end_column + comma), ""))
+                # The bullet goes too, so that a comment is left alone on the line.
+                text = bare(self._plan.lines[self._block.line + line])
+                start = items[0].span.column if line == field.span.line else len(indent_of(text))
+                rest = text[items[-1].span.end_column :].lstrip(", \t")
+                edits.append(Edit(Span(line, start, line, len(text)), rest))
                 emptied.add(line)
             elif last_kept < len(items) - 1:
                 edits.append(Edit(Span.at(*items[last_kept].span.end).to(items[-1].span), ""))
         self._rewrite(field, edits, emptied)
+
+    def _extension(self, field: Field, new: list[str]) -> Edit:
+        """In a list with one item on each line, each new item has a line too."""
+        last = field.values[-1].span
+        line = bare(self._plan.lines[self._block.line + last.line])
+        start = line[: last.column]
+        if start.strip() in ("", *BULLETS):
+            return Edit(Span.at(last.line, len(line)), "".join(f"\n{start}{item}" for item in new))
+        return Edit(Span.at(*last.end), "".join(f", {item}" for item in new))
 
     def _rewrite(self, field: Field, edits: Sequence[Edit], emptied: set[int] | None = None) -> None:
         lines = self._lines(field)
@@ -132,19 +138,17 @@ class FieldChange:
         self._changed[lines] = [
             line.rstrip() if n in (emptied or ()) else bare(line)
             for n, line in enumerate(new, field.span.line)
-            if n not in (emptied or ()) or line.strip(" \t\n-*+")
+            if n not in (emptied or ()) or line.strip()
         ]
 
     def _drop(self, field: Field) -> None:
-        """Removes the field and keeps its comments."""
-        kept = []
-        for n in range(field.span.line, field.span.end_line + 1):
-            line = self._plan.lines[self._block.line + n].rstrip()
-            ends = [value.span.end_column for value in self._items(field) if value.span.end_line == n]
-            comment = line[max(ends, default=0) :].partition(" # ")[2]
-            if comment and not line.startswith("#"):
-                kept.append(f"{field_indent(self._plan, self._block, field)}# {comment}")
-        self._changed[self._lines(field)] = kept
+        self._changed[self._lines(field)] = self._comments(field)
+
+    def _comments(self, field: Field) -> list[str]:
+        """Each on a line of its own, for when the field is rewritten. `replace_all` keeps those at column 0."""
+        plan, block = self._plan, self._block
+        indented = (n for n in self._lines(field) if not plan.lines[n].startswith("#"))
+        return [field_indent(plan, block, field) + comment for comment in comments(plan, block, indented)]
 
     def _append(self, values: Sequence[str]) -> None:
         """Below the last field that comes no later in the usual order, else above the first field."""
