@@ -78,8 +78,13 @@ def choices(plan: Plan, block: Block, key: str, names: Sequence[str]) -> Iterato
     return map(partial(adding, plan, block, key), names[:MOST_CHOICES])
 
 
+def nearby(plan: Plan, block: Block, reach: int = 100) -> list[Block]:
+    """The blocks around this one, the nearest first. Offering a fix must not cost more in a larger plan."""
+    at = plan.index(block)
+    around = plan.blocks[max(0, at - reach) : at] + plan.blocks[at + 1 : at + reach]
+    return sorted(around, key=lambda other: abs(other.line - block.line))
+
+
 def nearby_values(plan: Plan, block: Block, key: str) -> list[str]:
     """What the blocks around this one have for a key, the nearest first."""
-    at = plan.index(block)
-    around = sorted(plan.blocks[max(0, at - 20) : at + 20], key=lambda other: abs(other.line - block.line))
-    return list(dict.fromkeys(text for other in around for text in other.texts(key)))
+    return list(dict.fromkeys(text for other in [block, *nearby(plan, block, 20)] for text in other.texts(key)))

@@ -19,21 +19,27 @@ task api
 ```
 """
 
+import re
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 from plan_lsp.edits.action import Action, in_steps
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.render import NewBlock
 from plan_lsp.edits.tasks import above
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
-from plan_lsp.rules.fixes import inserting, removing, suggested, written
+from plan_lsp.rules.fixes import MOST_CHOICES, inserting, nearby, removing, suggested, written
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.syntax.values import is_id
 from plan_lsp.wording import did_you_mean
 
 _NOTHING = ("none", "nothing")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -74,8 +80,18 @@ def fixes(context: Context, finding: Finding) -> Iterator[Action]:
     if plan.graph.outputs.get(name) not in (None, block) and block.is_task:
         yield in_steps(f"Change to `takes: {name}`", plan, _take, block, name)
     if not plan.graph.ids.is_taken(name):
+        for task in islice(_sketches_called(plan, block, name), MOST_CHOICES):
+            yield Action(f"Give {task.label} the id `{name}`", partial(writer_for(plan).set_id, task, name))
         yield inserting(f"Create the task `{name}`", plan, NewBlock(BlockType.TASK, name, name), above(plan, block))
     yield removal
+
+
+def _sketches_called(plan: Plan, block: Block, name: str) -> Iterator[Block]:
+    """The tasks with no id whose title has each word of the name."""
+    words = set(_WORD.findall(name.casefold()))
+    for task in nearby(plan, block):
+        if task.is_node and not task.id and words <= set(_WORD.findall(task.title.casefold())):
+            yield task
 
 
 def _take(draft: Draft, block: Block, name: str) -> None:
