@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+from concurrent.futures import Future
 from typing import Any
 
 from cattrs import Converter
@@ -136,6 +137,14 @@ class PlanProtocol(LanguageServerProtocol):
         if not isinstance(data["params"]["uri"], str):
             raise TypeError("`uri` is not a string.")
         return data["params"]
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A refusal is an answer like any other, and pygls would log it with a traceback."""
+        if not future.cancelled() and isinstance(refusal := future.exception(), JsonRpcException):
+            self._request_futures.pop(msg_id, None)
+            self._send_response(msg_id, error=refusal.to_response_error())
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
 
     def _reject(self, id: int | str | None, code: int, message: str) -> None:
         self._send_data({"jsonrpc": self.VERSION, "id": id, "error": {"code": code, "message": message}})
