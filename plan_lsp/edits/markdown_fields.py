@@ -43,11 +43,11 @@ class TaskChange:
             edits.append(Edit(task.place(labels[0].values[0].span), STATUS_WORDS[status]))
         elif status not in ("todo", "done"):
             edits.append(self.under_heading(self.style.field_lines("status", [STATUS_WORDS[status]])))
-        if mark := next((field.span for field in written if not field.span.line), None):
-            kept = first[: mark.column].rstrip(" -–—")
+        if in_heading := next((field.span for field in written if not field.span.line), None):
+            kept = first[: in_heading.column].rstrip(" -–—")
             closing = "**" * (kept.count("**") % 2)
             tick = " ✅" * (status == "done")
-            edits.append(Edit(task.place(mark._replace(column=len(kept))), closing + tick))
+            edits.append(Edit(task.place(in_heading._replace(column=len(kept))), closing + tick))
         elif status == "done" and not labels:
             edits.append(Edit(Span.at(task.line, len(first.rstrip())), " ✅"))
         return edits
@@ -108,7 +108,7 @@ class TaskChange:
 
     def other(self, key: str, values: Sequence[str]) -> list[Edit]:
         task = self._task
-        fields = [field for field in task.fields(key) if field.span.line]  # not the files that the title names
+        fields = [field for field in task.fields(key) if field.span.line or key != "touches"]  # not the title's files
         old = [value for field in fields for value in field.values]
         if key == "touches":
             values = [text for text in values if text not in task.texts(key) or text in [v.text for v in old]]
@@ -123,6 +123,12 @@ class TaskChange:
             opening = re.sub(r"\[[xX~-]\]", "[ ]", self._plan.lines[last.line][: old[-1].span.column])
             at = range(last.end_line + 1, last.end_line + 1)
             edits.append(replace_lines(self._plan, at, [opening + one_line(text) for text in new]))
+        elif new and key in ("owner", "touches", "context") and old and not gone:
+            last = task.place(old[-1].span)
+            comma = "`, `" if self._plan.lines[last.end_line].startswith("`", last.end_column) else ", "
+            at_end = next((edit for edit in edits if edit.span == last), Edit(last, old[-1].text))
+            edits = [edit for edit in edits if edit is not at_end]
+            edits.append(Edit(last, comma.join([at_end.text, *map(one_line, new)])))
         elif new:
             lines = self.style.field_lines(key, new)
             edits += [self.under_heading(lines)] if self.style.is_heading and key != "accept" else self.appended(lines)

@@ -73,7 +73,7 @@ def test_estimates_and_criteria(repo):
         **Acceptance Criteria**:
         - [ ] The page
           looks nice
-                ^^^^ untestable-criterion
+          ^^^^^^^^^^ untestable-criterion
         ### Task 2: b
         **Effort**: Medium
         """,

@@ -76,7 +76,7 @@ def test_needs_change_where_they_are_written():
 
 @pytest.mark.parametrize(("key", "value"), [("verify", "make"), ("status", "dropped"), ("due", "2027-01-01")])
 def test_what_a_format_cannot_hold_is_refused(key, value):
-    with pytest.raises(Refusal, match="no place|cannot say"):
+    with pytest.raises(Refusal, match=r"no place|cannot say"):
         after_setting(SPEC_KIT, "T002", key, value)
 
 

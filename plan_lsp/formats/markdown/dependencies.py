@@ -15,7 +15,7 @@ _WORD = re.compile(rf"[*`\[]{{0,2}}+(?P<word>{TASK_WORD})?")
 _NEEDS = r"depends?\s++(?:up)?on|dependent\s++on|blocked\s++by|依赖于?|依賴"
 _BOLD = r"[*_]{0,2}+"
 _VERB = re.compile(
-    rf"(?:\s*+(?:tasks?|all|both|each|also|is|are)\b)*+[\s:]*+{_BOLD}(?:"
+    rf"\)?(?:\s*+(?:tasks?|all|both|each|also|is|are)\b)*+[\s:]*+{_BOLD}(?:"
     rf"(?P<needs>{_NEEDS}|requires?|needs?|←|(?:(?:must|can|runs?|comes?|starts?|in|parallel|sequential|only)\s++)*+after)"
     r"|(?P<blocks>blocks?|(?:must\s++(?:be\s++)?(?:completed?|done|finish|come|run)\s++)?before|must\s++precede|precedes?)"
     rf"|(?P<arrow>→|-{{1,2}}>|⟶)){_BOLD}:?\s*+",
@@ -31,6 +31,7 @@ _DENIED = re.compile(r"(?:\bnot|n't|\bno longer|\bnever|\bnothing|不)\s*$", re.
 _OPENS_CLAUSE = re.compile(r"(?:^|[^\w\s]|\b(?:it|this|task|and|also|but|which))\s*$|\n$", re.IGNORECASE)
 _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
 _ANY_CLAUSE = re.compile(r"dep|block|依|\((?:after|requires|needs)", re.IGNORECASE)
+_NAMED = re.compile(r"(?:[\w-]++ ){1,3}\(")  # "services (T003)"
 _MOST_PAIRS = 100_000
 
 
@@ -57,6 +58,8 @@ def statements(passage: Passage, at: int = 0) -> Iterator[tuple[Link, range]]:
             if kind not in (None, verb.lastgroup) or (kind == "needs" and "←" not in verb[0]):
                 break
             other = _ids_at(passage, verb.end(), len(text), bare=bool(start["word"]))
+            if not other.values and (named := _NAMED.match(text, verb.end())):
+                other = id_list(passage, named.end(), _LETTERED)
             if not other.values:
                 break
             kind = verb.lastgroup

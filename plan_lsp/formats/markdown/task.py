@@ -16,7 +16,8 @@ from plan_lsp.text import Span
 BOX_STATUS = {"x": "done", "X": "done", "-": "doing"}
 _BOX = re.compile(BOX)
 _TAGS = re.compile(r"(?:[*_`]{1,2}+(?=[\s:.]|$))?[.:：]?(?:[*_]{2}(?=\s|$))?\s*+(?:[-–—]\s++)?")
-_TAG = re.compile(r"(?:\[[^\[\]\n]{1,24}+\](?!\()|\(P\)):?\s*+")
+_TAG = re.compile(r"(?:\[[^\[\]\n]{1,24}+\](?!\()|\(P\)):?(?:\*\*:?(?=\s))?\s*+")
+_ASIDE = re.compile(r"\s\(([^()]{1,40}+)\)$")
 _PARALLEL = re.compile(r"\[P\]|\(P\)")
 _NAME = re.compile(r"[^\s,@][^,\n]*+")
 _LISTS = ("needs", "blocks", "accept", "touches")  # a label with no value takes the list below it
@@ -69,6 +70,12 @@ class TaskText:
         title = text[at:end].rstrip()
         if title.count("**") % 2:  # the bold began before the id
             title = title.removesuffix("**")
+        if head.row.kind is Kind.HEADING and (aside := _ASIDE.search(text, at, at + len(title))):
+            estimate = values.estimate_in(head, *aside.span(1))
+            if estimate and estimate.data and aside[1].endswith(estimate.text):
+                self._add("estimate", estimate)
+                self._seen.add("estimate")
+                title = text[at : aside.start()]
         if files := tuple(values.changed_files(head, at, at + len(title))):
             self.fields.append(Field("touches", Span.at(*files[0].span.start), files[0].span.to(files[-1].span), files))
         return head.words(at, at + len(title)) if title else None
