@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from math import ceil, floor
-from unicodedata import combining, east_asian_width
 
 import click
 
+from plan_lsp.cli.excerpt import width
 from plan_lsp.cli.output import printable
 from plan_lsp.model.block import Block
 from plan_lsp.model.timeline import Timeline
@@ -16,18 +16,18 @@ _WIDEST_LABEL, _WIDEST_OWNER, _NARROWEST_CHART = 24, 14, 16
 _KEY = {"█": "critical", "▒": "has slack", "·": "wait", "◆": "milestone or question", "?": "no estimate"}
 
 
-def gantt(times: Timeline, blocks: Sequence[Block], width: int) -> Iterator[str]:
+def gantt(times: Timeline, blocks: Sequence[Block], room: int) -> Iterator[str]:
     """A row for each of these blocks, under a scale and above a key."""
     head = ("Task", "Owner", "Start", "Finish", "Slack")
     rows = [_cells(times, block) for block in blocks]
-    widths = [max(_width(row[n]) for row in (head, *rows)) if any(row[n] for row in rows) else 0 for n in range(5)]
+    widths = [max(width(row[n]) for row in (head, *rows)) if any(row[n] for row in rows) else 0 for n in range(5)]
 
     def table(row: Sequence[str]) -> str:
-        gaps = [" " * (wide - _width(cell)) for cell, wide in zip(row, widths, strict=True)]
+        gaps = [" " * (wide - width(cell)) for cell, wide in zip(row, widths, strict=True)]
         cells = [cell + gap if n < 2 else gap + cell for n, (cell, gap) in enumerate(zip(row, gaps, strict=True))]
         return "".join(f"{cell}  " for cell, wide in zip(cells, widths, strict=True) if wide)
 
-    columns = max(width - _width(table(head)) - 1, _NARROWEST_CHART)
+    columns = max(room - width(table(head)) - 1, _NARROWEST_CHART)
     hours = max(times.finish[block] for block in blocks)
     yield click.style(table(head) + "0" + in_hours(hours).rjust(columns - 1), bold=True)
     used: set[str] = set()
@@ -58,15 +58,11 @@ def _bar(times: Timeline, block: Block, scale: float, columns: int) -> str:
     return (" " * first + bar).ljust(stop, "·")
 
 
-def _width(text: str) -> int:
-    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
-
-
 def _cut(text: str, most: int) -> str:
     text = printable(" ".join(text.split()))
-    if _width(text) <= most:
+    if width(text) <= most:
         return text
     text = text[:most]
-    while _width(text) >= most:
+    while width(text) >= most:
         text = text[:-1]
     return text + "…"
