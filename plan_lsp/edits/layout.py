@@ -11,7 +11,7 @@ from plan_lsp.text import Edit, Span, bare, indent_of, narrowed, newline_of
 
 GROUP_TYPES = frozenset({BlockType.OWNER, BlockType.KIND})  # written as a list, with no blank lines between
 BULLETS = ("-", "*", "+")
-_COMMENT = re.compile(r"(?<!\S)#(?!\S)")
+COMMENT = re.compile(r"(?<!\S)#(?!\S)")
 
 
 def is_plan_text(plan: Plan) -> bool:
@@ -131,6 +131,6 @@ def comments(plan: Plan, block: Block, lines: Iterable[int]) -> list[str]:
         line = plan.lines[n].removeprefix(BOM).rstrip()
         if line.startswith("#"):
             found.append(line)
-        elif match := _COMMENT.search(plan.lines[n], taken.get(n, 0)):
+        elif match := COMMENT.search(plan.lines[n], taken.get(n, 0)):
             found.append(plan.lines[n][match.start() :].rstrip())
     return found

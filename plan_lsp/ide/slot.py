@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from plan_lsp.edits.layout import is_plan_text
+from plan_lsp.edits.layout import COMMENT, is_plan_text
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.header import BOM
@@ -14,8 +14,9 @@ from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import Position, Span, bare, indent_of
 
 _LONGEST_LINE = 10_000
-_WORD = re.compile(r"[^\s,:#\]()*`]*")
-_PATH = re.compile(r"[^\s,/\"]*")
+_WORD = re.compile(r"[^\s,，、:#\]()*`\"]*")
+_PATH = re.compile(r"[^\s,，、/\"]*")
+_BEFORE_ITEM = re.compile(r"(?:.*[,，、]|\s*[-*+](?=\s))?\s*\"?")
 _ORIGIN = re.compile(r"\s+\w+\s*\[\s*(\w*)")
 _MARKDOWN_LABEL = re.compile(
     r"\b(?:depends on|(?:depends|dependencies|needs|blocked by)[*_]*[:：])[*_]*", re.IGNORECASE
@@ -58,18 +59,29 @@ def slot_at(plan: Plan, position: Position) -> Slot | None:
         return None if item is None else slot(Place.VALUE, item, "needs")
     if not before[:1].isspace():
         return slot(Place.KEYWORD, before.removeprefix(BOM))
+    if _is_fenced(block, position.line):
+        return None
     if found := _value(plan, block, position.line, before):
         key, shape, text = found
-        if " #" in text or text.startswith("#"):
+        if COMMENT.search(text):
             return None
-        item = (text.rpartition(",")[2] if shape in LISTS else text).lstrip()
+        item = _BEFORE_ITEM.sub("", text, count=1) if shape in LISTS else text.lstrip()
         if shape is Shape.PATHS:
-            folder, slash, name = item.removeprefix('"').rpartition("/")
+            folder, slash, name = item.rpartition("/")
             return slot(Place.VALUE, name, key, folder + slash)
         return slot(Place.VALUE, item, key)
     if block.type is BlockType.REQUIREMENTS and (origin := _ORIGIN.fullmatch(before)):
         return slot(Place.ORIGIN, origin[1])
     return slot(Place.KEY, before.lstrip())
+
+
+def _is_fenced(block: Block, line: int) -> bool:
+    at = line - block.line
+    for prose in block.tree.prose:
+        if prose.span.line < at < prose.span.end_line:
+            above = prose.text.split("\n")[: at - prose.span.line]
+            return sum(text.lstrip().startswith(("```", "~~~")) for text in above) % 2 == 1
+    return False
 
 
 def _value(plan: Plan, block: Block, line: int, before: str) -> tuple[str, Shape, str] | None:
