@@ -1,5 +1,6 @@
 """The entry point of `plan`."""
 
+import atexit
 import gc
 import io
 import sys
@@ -41,6 +42,7 @@ def plan() -> None:
 
 def main() -> None:
     gc.set_threshold(200_000)  # parsing makes many objects and no garbage
+    atexit.register(gc.freeze)  # taking a large plan apart would be a tenth of the run
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

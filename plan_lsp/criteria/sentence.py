@@ -63,7 +63,8 @@ def tokenize(sentence: str) -> list[Token]:
 def is_english(tokens: Sequence[Token]) -> bool:
     words = [token.text for token in tokens if token.type == "word"]
     english, foreign = word_list("english"), word_list("foreign")
-    return sum(word in foreign or not word.isascii() for word in words) <= sum(word in english for word in words)
+    others = [word for word in words if word in foreign or not word.isascii()]
+    return not others or len(others) <= sum(word in english for word in words)
 
 
 def outcome_of(tokens: Sequence[Token]) -> Sequence[Token]:

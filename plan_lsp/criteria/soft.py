@@ -25,17 +25,21 @@ class Soft(NamedTuple):
 
 def soft_phrases(tokens: Sequence[Token], index: Mapping[str, list[tuple[Phrase, Kind]]]) -> Iterator[Soft]:
     texts = [token.text for token in tokens]
+    if index.keys().isdisjoint(texts):
+        return
     # Where most words have capitals, a capital does not mark a name.
     capitals_mark_names = sum(token.capital for token in tokens) * 3 < len(tokens) * 2
-    at = 0
-    while at < len(texts):
-        candidates = index.get(texts[at], ())
+    stop = 0
+    for at in [at for at, text in enumerate(texts) if text in index]:
+        if at < stop:
+            continue
+        candidates = index[texts[at]]
         phrase, kind = next((c for c in candidates if tuple(texts[at : at + len(c[0])]) == c[0]), ((), Kind.NAME))
+        stop = at + len(phrase)
         if kind is not Kind.NAME:
             named = capitals_mark_names and at > 0 and tokens[at].capital and texts[at - 1] not in (".", ":")
             if kind is Kind.PLACEHOLDER or not (named or _has_another_sense(texts, at)):
-                yield Soft(kind, at, at + len(phrase))
-        at += len(phrase) or 1
+                yield Soft(kind, at, stop)
 
 
 def _has_another_sense(texts: Sequence[str], at: int) -> bool:

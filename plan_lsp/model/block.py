@@ -1,19 +1,37 @@
 """A block in a plan: a tree, where it stands, and what it waits for."""
 
+from collections.abc import Callable
+from operator import attrgetter
+
+from plan_lsp.syntax.schema import PRIORITIES
 from plan_lsp.syntax.tree import NODE_TYPES, BlockType, Duration, Field, Tree, Value
 from plan_lsp.text import Span
 from plan_lsp.wording import shortened
+
+_RANKS = {name: rank for rank, name in enumerate(PRIORITIES)}
 
 
 class Block:
     """A handle that outlives edits: typing in a block swaps its tree, and typing above it moves its line."""
 
-    __slots__ = ("line", "needs", "tree")
+    __slots__ = ("hours", "id", "is_node", "is_task", "line", "needs", "owners", "priority", "status", "tree")
 
     def __init__(self, line: int, tree: Tree) -> None:
         self.line = line
-        self.tree = tree
         self.needs: tuple[Block, ...] = ()  # its edges in the graph, each once
+        self.hold(tree)
+
+    def hold(self, tree: Tree) -> None:
+        """What passes over the whole plan read of each block is looked up once, here."""
+        self.tree = tree
+        self.id = tree.id.text if tree.id else None
+        self.is_task = tree.type is BlockType.TASK
+        self.is_node = tree.type in NODE_TYPES  # a task, a question or a milestone
+        self.status = self.text("status", "todo")  # as written; `progress.status_of` knows questions and milestones
+        self.owners = list(dict.fromkeys(self.texts("owner")))
+        self.priority = _RANKS.get(self.text("priority"), _RANKS["medium"])  # 0 is the highest
+        estimate = self.duration("estimate")
+        self.hours = estimate.hours if estimate else None  # the midpoint of a range
 
     def __repr__(self) -> str:
         return f"<{self.type} {self.label} at line {self.line + 1}>"
@@ -58,19 +76,6 @@ class Block:
         return self.tree.type
 
     @property
-    def is_task(self) -> bool:
-        return self.tree.type is BlockType.TASK
-
-    @property
-    def is_node(self) -> bool:
-        """Whether it is a task, a question or a milestone."""
-        return self.tree.type in NODE_TYPES
-
-    @property
-    def id(self) -> str | None:
-        return self.tree.id.text if self.tree.id else None
-
-    @property
     def ref(self) -> str:
         """How a command names it: its id, else `:LINE`."""
         return self.id or f":{self.line + 1}"
@@ -97,25 +102,8 @@ class Block:
         return "\n".join(part.text for part in parts)
 
     @property
-    def status(self) -> str:
-        """As written. `progress.status_of` also knows about questions and milestones."""
-        return self.text("status", "todo")
-
-    @property
     def is_open_task(self) -> bool:
         return self.is_task and self.status not in ("done", "dropped")
 
-    @property
-    def owners(self) -> list[str]:
-        return list(dict.fromkeys(self.texts("owner")))
 
-    @property
-    def hours(self) -> float | None:
-        """The estimate, or the midpoint of its range."""
-        estimate = self.duration("estimate")
-        return estimate.hours if estimate else None
-
-
-def line_of(block: Block) -> int:
-    """The key that sorts blocks into file order."""
-    return block.line
+line_of: Callable[[Block], int] = attrgetter("line")  # the key that sorts blocks into file order

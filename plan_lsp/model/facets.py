@@ -1,10 +1,11 @@
 """Names for the parts of a plan that an edit can change, so that only what read them is worked out again.
 
 A facet of tasks, questions and milestones is a key (`estimate`), or `id`, `title` or `problems`. For any
-other block its type comes first: `plan.profile`, `owner.after`, `owner.id`. Three more describe the graph:
+other block its type comes first: `plan.profile`, `owner.after`, `owner.id`. Four more describe the whole:
 
 - `nodes`: a task, question or milestone came, went or changed type; for other blocks, the bare type, as in `phase`
 - `edges`: what any of them waits for changed (`nodes` implies it)
+- `lines`: a block now starts on another line
 - `disk`: files around the plan changed
 
 A mark's facet is its kind, whatever the block. Links count as `needs`.

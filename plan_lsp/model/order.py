@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from plan_lsp.model.block import Block, line_of
+from plan_lsp.model.components import strong_components
 from plan_lsp.model.plan import Plan, derived
 
 
@@ -112,17 +113,7 @@ def tangles(plan: Plan) -> list[set[Block]]:
         return []
     # A cycle's top block points down the file, so no cycle passes above the first block that does.
     top = min(map(line_of, forward))
-    below = {need for block in forward for need in block.needs if need.line >= block.line}
-    region = reachable(below, lambda block: [need for need in block.needs if need.line >= top])
-    if region.isdisjoint(forward):
-        return []
-    stuck = Order({block: [need for need in block.needs if need in region] for block in region}).stuck
-    if not stuck:
-        return []
-    import networkx  # a plan with no cycle never pays for this import
-
-    graph: networkx.DiGraph[Block] = networkx.DiGraph()
-    graph.add_edges_from((block, need) for block in stuck for need in block.needs if need in stuck)
-    groups = networkx.strongly_connected_components(graph)
-    cyclic = [group for group in groups if len(group) > 1 or any(block in block.needs for block in group)]
+    below = [need for block in forward for need in block.needs if need.line >= block.line]
+    groups = strong_components(below, lambda block: block.needs if block.line >= top else ())
+    cyclic = [set(group) for group in groups if len(group) > 1 or group[0] in group[0].needs]
     return sorted(cyclic, key=lambda group: min(map(line_of, group)))

@@ -78,7 +78,10 @@ class Plan:
 
     def having(self, facet: str) -> list[Block]:
         """The blocks with this field, such as `touches` or `owner.after`, in file order."""
-        return sorted(self._holders.get(facet, ()), key=line_of)
+        holders = self._holders.get(facet, ())
+        if len(holders) * 4 > len(self.blocks):  # then a pass costs less than a sort
+            return list(filter(holders.__contains__, self.blocks))
+        return sorted(holders, key=line_of)
 
     def index(self, block: Block) -> int:
         return bisect_right(self.blocks, block.line, key=line_of) - 1
@@ -148,6 +151,7 @@ class Plan:
             for block in self.blocks[splice.stop :]:
                 block.line += shift
         change = Change()
+        moved = bool(shift)
         moved_names: set[str] = set()
         kept = _pair(old, [tree for _, tree in splice.trees])
         for block in set(old).difference(kept):
@@ -155,11 +159,14 @@ class Plan:
         new = []
         for (line, tree), handle in zip(splice.trees, kept, strict=True):
             block = handle or Block(line, tree)
+            moved |= block.line != line
             block.line = line
             if handle is None or handle.tree != tree:
                 self._swap(block, handle.tree if handle else None, tree, change, moved_names)
             new.append(block)
         self.blocks[splice.first : splice.stop] = new
+        if moved:
+            change.facets.add("lines")
 
         if not change.facets.isdisjoint(("plan", "plan.takes")):
             inputs = frozenset(head.texts("takes") if (head := self.head) else ())
@@ -183,7 +190,8 @@ class Plan:
             for facet in facets.held_by(old):
                 self._holders[facet].discard(block)
         if new:
-            block.tree = new
+            if block.tree is not new:
+                block.hold(new)
             after = frozenset(graph.declared(block))
             graph.enter(block)
             for facet in facets.held_by(new):

@@ -7,12 +7,11 @@ from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.work import WORK_READS, Work, first_day_of, work_of
 from plan_lsp.model.workdays import ROUNDING
-from plan_lsp.syntax.schema import PRIORITIES
 
 
 def urgency(block: Block) -> tuple[int, int]:
     """Breaks ties: by priority, then file order."""
-    return PRIORITIES.index(block.text("priority", "medium")), block.line
+    return block.priority, block.line
 
 
 class Schedule:

@@ -1,11 +1,12 @@
 """When each block happens, given that owners do only so many tasks at once."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from functools import cached_property
 
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.levelling import Leveller
+from plan_lsp.model.levelling import Leveller, Placing
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.schedule import Schedule
 from plan_lsp.model.work import WORK_READS, Work, day_of, first_day_of, work_of
@@ -21,17 +22,43 @@ class Timeline:
     def __init__(self, plan: Plan, work: Work) -> None:
         self.work = work
         self.calendar = work.calendar
-        self.unlimited = Schedule(work)
-        # A task with several owners occupies them all, and one with none occupies nobody.
-        self.owners: Mapping[Block, Sequence[str]] = {block: own for block in work.effort if (own := block.owners)}
-        self.capacity = {name: capacity_of(plan, name) for name in {n for own in self.owners.values() for n in own}}
+        self.capacity = _capacities(plan)
         self.deadlines = {
             block: work.calendar.hours_through(day)
             for block in (plan.having("due") if work.calendar.first_day else ())
             if block not in work.skipped and (day := day_of(block, "due"))
         }
-        self.start, self.finish = Leveller(self.unlimited, self.owners, self.capacity, self.deadlines).best()
-        self.hours = max(self.finish.values(), default=0.0)
+        self._leveller = Leveller(work, self.capacity, self.deadlines)
+
+    def surely_keeps(self, hours: float) -> bool:
+        """A quick proof that nothing is late and that all is over by this hour. False proves nothing."""
+        lateness, end = self._leveller.cost(self._leveller.as_written)
+        return not lateness and end <= hours
+
+    @cached_property
+    def unlimited(self) -> Schedule:
+        return Schedule(self.work)
+
+    @cached_property
+    def owners(self) -> Mapping[Block, Sequence[str]]:
+        """A task with several owners occupies them all, and one with none occupies nobody."""
+        return {block: block.owners for block in self.work.effort if block.owners}
+
+    @cached_property
+    def _placing(self) -> Placing:
+        return self._leveller.best(self.unlimited)
+
+    @property
+    def start(self) -> Mapping[Block, float]:
+        return self._placing.start
+
+    @property
+    def finish(self) -> Mapping[Block, float]:
+        return self._placing.finish
+
+    @cached_property
+    def hours(self) -> float:
+        return max(self.finish.values(), default=0.0)
 
     @cached_property
     def end(self) -> Mapping[Block, float]:
@@ -86,17 +113,25 @@ class Timeline:
             return min(needs, key=line_of)
         if self.work.release.get(block) == start:
             return None
-        before = (self._ending.get((name, round(start, 5))) for name in self.owners.get(block, ()))
-        return next((other for other in before if other and self.start[other] < start), None)
+        # An owner is free when a task of its own ends, and only the tasks that end just then are looked at.
+        ends, blocks = self._by_end
+        ending = blocks[bisect_left(ends, start - ROUNDING) : bisect_right(ends, start + ROUNDING)]
+        return next((b for name in block.owners for b in ending if name in b.owners and self.start[b] < start), None)
 
     @cached_property
-    def _ending(self) -> Mapping[tuple[str, float], Block]:
-        return {(name, round(self.end[block], 5)): block for block, names in self.owners.items() for name in names}
+    def _by_end(self) -> tuple[list[float], list[Block]]:
+        blocks = sorted(self.work.effort, key=self.end.__getitem__)
+        return list(map(self.end.__getitem__, blocks)), blocks
 
 
 def capacity_of(plan: Plan, owner: str) -> int:
     declared = plan.graph.owners.get(owner)
     return declared.integer("capacity", 1) if declared else 1
+
+
+@derived("nodes", "owner", "owner.id", "owner.capacity")
+def _capacities(plan: Plan) -> Mapping[str, int]:
+    return {name: capacity_of(plan, name) for name in {name for block in plan.nodes for name in block.owners}}
 
 
 def timeline(plan: Plan, today: date | None = None, whole: bool = False, start: date | None = None) -> Timeline | None:

@@ -22,6 +22,7 @@ class Work:
     release: Mapping[Block, float]  # the working hour of a task's own `start`
     done: set[Block]  # these wait for nothing and hold nothing back
     skipped: set[Block]  # done or dropped
+    doing: set[Block]
 
     def finish(self, block: Block, end: float) -> float:
         """When its dependants can start, if its effort ends then."""
@@ -36,7 +37,7 @@ def work_of(plan: Plan, first_day: date | None, whole: bool = False) -> Work | N
     order = working_order(plan)
     if order.stuck:
         return None
-    done, dropped = _finished(plan)
+    done, dropped, doing = _progress(plan)
     if whole:
         done = set()
     skipped = done | dropped
@@ -50,7 +51,7 @@ def work_of(plan: Plan, first_day: date | None, whole: bool = False) -> Work | N
         for block in (plan.having("start") if first_day else ())
         if block not in skipped and (whole or block.status != "doing") and (day := day_of(block, "start"))
     }
-    return Work(order, calendar, effort, wait, release, done, skipped)
+    return Work(order, calendar, effort, wait, release, done, skipped, doing)
 
 
 def day_of(block: Block | None, key: str) -> date | None:
@@ -69,18 +70,18 @@ def first_day_of(plan: Plan, today: date | None = None) -> date | None:
 
 
 def is_under_way(plan: Plan) -> bool:
-    return any(block.is_task for block in _finished(plan)[0])
+    return any(block.is_task for block in _progress(plan)[0])
 
 
 @derived("nodes", "estimate")
 def _estimates(plan: Plan) -> Mapping[Block, float]:
-    return {block: hours for block in plan.nodes if (hours := block.hours)}
+    return {block: block.hours for block in plan.nodes if block.hours}
 
 
 @derived("nodes", "status", "answer")
-def _finished(plan: Plan) -> tuple[set[Block], set[Block]]:
-    """The blocks that are done or answered, and those that are dropped."""
-    statuses = [(block, block.status) for block in plan.having("status")]
-    done = {block for block, status in statuses if status == "done"}
+def _progress(plan: Plan) -> tuple[set[Block], set[Block], set[Block]]:
+    """The blocks that are done or answered, those that are dropped, and those in hand."""
+    stated = plan.having("status")
+    done, dropped, doing = ({b for b in stated if b.status == status} for status in ("done", "dropped", "doing"))
     done.update(block for block in plan.having("answer") if block.value("answer"))
-    return done, {block for block, status in statuses if status == "dropped"}
+    return done, dropped, doing

@@ -11,9 +11,8 @@ _MOST_STEPS = 8
 def chain_to(times: Timeline, block: Block) -> tuple[str, tuple[Related, ...]]:
     """A sentence, and each block that it names."""
     chain = times.chain(block, _MOST_STEPS + 1)
-    shown = chain[-_MOST_STEPS:]
-    steps = ["…"] * (len(chain) > _MOST_STEPS) + [_step(times, each) for each in shown]
-    related = tuple(Related(each, each.name_span, _step(times, each)) for each in shown)
+    related = tuple([Related(each, each.name_span, _step(times, each)) for each in chain[-_MOST_STEPS:]])
+    steps = ["…"] * (len(chain) > _MOST_STEPS) + [each.message for each in related]
     return f"The cause is {' → '.join(steps)}.", related
 
 
@@ -24,6 +23,6 @@ def _step(times: Timeline, block: Block) -> str:
         notes.append(f"wait {block.text('wait')}")
     if start and work.release.get(block) == start:
         notes.append(f"not before {block.text('start')}")
-    elif start > max((times.finish[need] for need in work.order.needs[block]), default=0.0):
+    elif start > max(map(times.finish.__getitem__, work.order.needs[block]), default=0.0):
         notes.append("once its owner is free")
     return f"{block.label} ({', '.join(notes)})" if notes else block.label

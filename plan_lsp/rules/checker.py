@@ -38,18 +38,22 @@ class _BlockRun:
         self.rule, self.severity, self._check = rule, severity, check
         self._found: dict[Block, list[Finding]] = {}
 
-    def update(self, context: Context, change: Change | None) -> None:
+    def update(self, context: Context, change: Change | None) -> bool:
+        """False if its findings stand as they were."""
         check, found = self._check.check, self._found
         blocks: Iterable[Block] = context.plan.blocks
+        had = len(found)
         if change is None or not change.facets.isdisjoint(self._check.reads):
             found.clear()
         else:
             blocks = change.touched - change.removed
             for block in change.touched | change.removed if found else ():
                 found.pop(block, None)
+        kept = len(found)
         for block in blocks:
             if findings := list(check(context, block)):
                 found[block] = findings
+        return not had == kept == len(found)
 
     def findings(self) -> Iterable[Finding]:
         return [finding for findings in self._found.values() for finding in findings]
@@ -61,17 +65,19 @@ class _PlanRun:
         self._found: list[Finding] = []
         self._pointed_into: set[Block] = set()
 
-    def update(self, context: Context, change: Change | None) -> None:
-        if (
-            change is not None
-            and change.facets.isdisjoint(self._check.reads)
-            and self._pointed_into.isdisjoint(change.touched)
-            and self._pointed_into.isdisjoint(change.removed)
-        ):
-            return
-        self._found = list(self._check.check(context))
-        self._pointed_into = {finding.block for finding in self._found}
-        self._pointed_into.update(related.block for finding in self._found for related in finding.related)
+    def update(self, context: Context, change: Change | None) -> bool:
+        """False if its findings stand as they were."""
+        into = self._pointed_into
+        disturbed = change is None or not (into.isdisjoint(change.touched) and into.isdisjoint(change.removed))
+        if change and not disturbed and change.facets.isdisjoint(self._check.reads):
+            return False
+        found = list(self._check.check(context))
+        if not disturbed and found == self._found:
+            return False
+        self._found = found
+        self._pointed_into = {finding.block for finding in found}
+        self._pointed_into.update([related.block for finding in found for related in finding.related])
+        return True
 
     def findings(self) -> Iterable[Finding]:
         return self._found
@@ -87,8 +93,8 @@ class Checker:
         self._runs: list[_BlockRun | _PlanRun] = []
         self._crashed: set[_BlockRun | _PlanRun] = set()
         self._logged: set[str] = set()
-        self._pending = Change()
-        self._diagnostics: list[Diagnostic] | None = None
+        self._pending: Change | None = Change()
+        self._diagnostics: list[Diagnostic] = []
         context.plan.listeners.append(self._note)
 
     def close(self) -> None:
@@ -98,30 +104,32 @@ class Checker:
         self._note(Change(facets={"disk"}))
 
     def diagnostics(self) -> list[Diagnostic]:
-        """In file order."""
-        if self._diagnostics is None:
-            self._update()
+        """In file order. It is the very same list for as long as no edit bears on it."""
+        change, self._pending = self._pending, None
+        if change and self._update(change):
             self._diagnostics = sorted(self._report(), key=lambda d: (d.span, d.rule.name, d.finding.message))
         return self._diagnostics
 
     def _note(self, change: Change) -> None:
-        self._pending.touched |= change.touched
-        self._pending.removed |= change.removed
-        self._pending.facets |= change.facets
-        self._diagnostics = None
+        pending = self._pending = self._pending or Change()
+        pending.touched |= change.touched
+        pending.removed |= change.removed
+        pending.facets |= change.facets
 
-    def _update(self) -> None:
-        change: Change | None = self._pending
-        self._pending = Change()
-        if (profile := self.context.profile) != self._profile:
-            self._profile, self._runs, change = profile, list(self._start_runs(profile)), None
+    def _update(self, change: Change) -> bool:
+        """Whether the report may differ."""
+        profile = self.context.profile
+        if anew := profile != self._profile:
+            self._profile, self._runs = profile, list(self._start_runs(profile))
+        differs = anew or not change.facets.isdisjoint(("lines", "plan", "plan.ignore"))
         crashed, self._crashed = self._crashed, set()
         for run in self._runs:
             try:
-                run.update(self.context, None if run in crashed else change)
+                differs |= run.update(self.context, None if anew or run in crashed else change)
             except Exception:
                 self._crashed.add(run)
                 self._log_crash(run.rule)
+        return differs or crashed != self._crashed
 
     def _start_runs(self, profile: str) -> Iterator[_BlockRun | _PlanRun]:
         silent = self.context.plan.reader.silent

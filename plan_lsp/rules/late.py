@@ -31,6 +31,7 @@ task panel
 """
 
 from collections.abc import Iterator
+from math import inf
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
@@ -45,6 +46,8 @@ def check(context: Context) -> Iterator[Finding]:
     plan, head = context.plan, context.plan.head
     due = day_of(head, "due")
     if not (head and first_day_of(plan) and (due or plan.having("due")) and (times := timeline(plan))):
+        return
+    if times.surely_keeps(times.calendar.hours_through(due) if due else inf):
         return
     for block in times.late:
         yield _finding(times, block, block, block.label)

@@ -44,7 +44,7 @@ def check(context: Context) -> Iterator[Finding]:
     head = context.plan.head
     if not (head and (limit := head.duration("limit")) and (times := timeline(context.plan))):
         return
-    if times.hours - limit.high > ROUNDING and (last := times.last):
+    if not times.surely_keeps(limit.high) and times.hours - limit.high > ROUNDING and (last := times.last):
         cause, related = chain_to(times, last)
         message = f"The plan takes {in_hours(times.hours)}, and its limit is {in_hours(limit.high)}. {cause}"
         yield Finding(head, head.values("limit")[0].span, message, "Shorten that work, or raise the limit.", related)

@@ -67,11 +67,9 @@ def check(context: Context) -> Iterator[Finding]:
         return
     members = _members(plan)
     bit = {name: 1 << n for n, name in enumerate({demand.name.text for demand in demands})}
-    marks: dict[Block, int] = defaultdict(int)
+    marks: dict[Block, int] = {}
     for name in bit:
-        for task in members["owner", name] + members["kind", name]:
-            marks[task] |= bit[name]
-
+        marks.update({task: marks.get(task, 0) | bit[name] for task in members["owner", name] + members["kind", name]})
     order = written_order(plan)
     for key, spread in (("after", order.upstream), ("before", order.downstream)):
         if not any(demand.key == key for demand in demands):
@@ -83,8 +81,9 @@ def check(context: Context) -> Iterator[Finding]:
             (task, demand)
             for demand in demands
             if demand.key == key
+            for wanted in [bit[demand.name.text]]
             for task in members[demand.group.type, demand.group.id]
-            if not reached[task] & bit[demand.name.text] and task not in unsure
+            if not reached[task] & wanted and task not in unsure
         ]
         yield from _findings(plan, order, broken)
 
@@ -98,13 +97,16 @@ def _demands(plan: Plan) -> Iterator[Demand]:
 @derived("owner", "kind", "status", "nodes")
 def _members(plan: Plan) -> defaultdict[tuple[str, str | None], list[Block]]:
     """The tasks of each owner and each kind, in file order."""
-    members: defaultdict[tuple[str, str | None], list[Block]] = defaultdict(list)
-    dropped = {block for block in plan.having("status") if block.status == "dropped"}
-    for key in ("owner", "kind"):
-        for block in plan.having(key):
-            if block.is_task and block not in dropped:
-                for name in set(block.texts(key)):
-                    members[key, name].append(block)
+    owned: defaultdict[str, list[Block]] = defaultdict(list)
+    for block in plan.nodes:
+        if block.status != "dropped" and block.is_task:
+            for name in block.owners:
+                owned[name].append(block)
+    members = defaultdict[tuple[str, str | None], list[Block]](list, {("owner", n): own for n, own in owned.items()})
+    for block in plan.having("kind"):
+        if block.status != "dropped" and block.is_task:
+            for name in set(block.texts("kind")):
+                members["kind", name].append(block)
     return members
 
 
@@ -128,7 +130,7 @@ def _findings(plan: Plan, order: Order, broken: list[tuple[Block, Demand]]) -> I
     bit = {task: 1 << n for n, (task, _) in enumerate(broken)}
     closes_cycle = order.upstream(bit) if after else order.downstream(bit)
     candidates = {
-        name: sorted({*members["owner", name], *members["kind", name]}, key=line_of)
+        name: sorted(dict.fromkeys(members["owner", name] + members["kind", name]), key=line_of)
         for name in {demand.name.text for _, demand in broken}
     }
     for task, (group, key, name) in broken:

@@ -28,6 +28,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
+from typing import NamedTuple
 
 from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block, line_of
@@ -42,9 +43,21 @@ from plan_lsp.syntax.tree import BlockType, Value
 from plan_lsp.wording import shortened
 
 
+READS = ("edges", "touches", "status", "owner", "owner.id", "owner.capacity")
+
+
+class _Rivals(NamedTuple):
+    """The open tasks that share a file with another. Each has a bit, in file order."""
+
+    tasks: list[Block]
+    bit: dict[Block, int]
+    same: dict[str, set[str]]  # for each path, those that overlap it
+    of_path: dict[str, int]
+    above: dict[Block, int]  # a task's rivals higher in the file: each pair is reported once, at its lower task
+
+
 @derived("touches", "status")
-def _rivals(plan: Plan) -> tuple[list[Block], dict[str, int]]:
-    """The open tasks that share a file with another and, for each path, a bit for each of them that overlaps it."""
+def _rivals(plan: Plan) -> _Rivals:
     touching: defaultdict[str, list[Block]] = defaultdict(list)
     for block in plan.having("touches"):
         if block.is_open_task:
@@ -54,31 +67,44 @@ def _rivals(plan: Plan) -> tuple[list[Block], dict[str, int]]:
     tasks = sorted({task for text in shared for task in touching[text]}, key=line_of)
     bit = {task: 1 << n for n, task in enumerate(tasks)}
     own = {text: sum(bit[task] for task in touching[text]) for text in shared}
-    return tasks, {text: reduce(or_, (own[other] for other in same)) for text, same in shared.items()}
+    of_path = {text: reduce(or_, (own[other] for other in same)) for text, same in shared.items()}
+    above = {t: reduce(or_, (of_path.get(text, 0) for text in t.texts("touches"))) & (bit[t] - 1) for t in tasks}
+    return _Rivals(tasks, bit, shared, of_path, {task: bits for task, bits in above.items() if bits})
+
+
+@derived(*READS)
+def _clashes(plan: Plan) -> dict[Block, int]:
+    """For each task, its rivals above that can run at the same time."""
+    rivals = _rivals(plan)
+    if not rivals.tasks:
+        return {}
+    order = written_order(plan)
+    upstream = order.upstream(rivals.bit)
+    clashes = {task: left for task, bits in rivals.above.items() if (left := bits & ~upstream[task])}
+    if not clashes:
+        return {}
+    downstream = order.downstream(rivals.bit) if plan.graph.forward else {}
+    serial = {owner.id: 0 for owner in plan.of_type(BlockType.OWNER) if owner.integer("capacity", 1) == 1}
+    for task, bit in rivals.bit.items() if serial else ():
+        for owner in task.owners:
+            if owner in serial:
+                serial[owner] |= bit
+    peers = _peers(plan, rivals.bit)
+    for task in clashes:
+        apart = reduce(or_, [serial.get(owner, 0) for owner in task.owners], downstream.get(task, 0))
+        clashes[task] &= peers.get(task, -1) & ~apart
+    return {task: bits for task, bits in clashes.items() if bits}
 
 
 def check(context: Context) -> Iterator[Finding]:
-    plan = context.plan
-    tasks, rivals = _rivals(plan)
-    if not tasks:
-        return
-    bit = {task: 1 << n for n, task in enumerate(tasks)}
-    order = written_order(plan)
-    upstream = order.upstream(bit)
-    downstream = order.downstream(bit) if plan.graph.forward else {}
-    serial = {owner.id: 0 for owner in plan.of_type(BlockType.OWNER) if owner.integer("capacity", 1) == 1}
-    peers = _peers(plan, bit)
-    for task in tasks:
-        apart = upstream[task] | downstream.get(task, 0) | ~peers.get(task, -1)
-        for owner in serial.keys() & task.owners if serial else ():
-            apart |= serial[owner]
-            serial[owner] |= bit[task]
-        # Each pair is reported once, at its lower task.
-        at_once = (bit[task] - 1) & ~apart
+    rivals = _rivals(context.plan)
+    for task, at_once in _clashes(context.plan).items():
         for value in task.values("touches"):
-            if found := rivals.get(value.text, 0) & at_once:
+            if found := rivals.of_path.get(value.text, 0) & at_once:
                 at_once &= ~found
-                yield _finding(task, value, tasks[found.bit_length() - 1], found.bit_count() - 1)
+                other = rivals.tasks[found.bit_length() - 1]
+                theirs = next(each for each in other.values("touches") if each.text in rivals.same[value.text])
+                yield _finding(task, value, other, theirs, found.bit_count() - 1)
 
 
 def _peers(plan: Plan, bit: dict[Block, int]) -> dict[Block, int]:
@@ -94,9 +120,7 @@ def _peers(plan: Plan, bit: dict[Block, int]) -> dict[Block, int]:
     return {task: bits[run_of.get(task, task)] for task in bit}
 
 
-def _finding(task: Block, value: Value, other: Block, more: int) -> Finding:
-    same = overlaps([value.text, *other.texts("touches")])[value.text]
-    theirs = next(each for each in other.values("touches") if each.text in same)
+def _finding(task: Block, value: Value, other: Block, theirs: Value, more: int) -> Finding:
     also = f" (and {more} more)" if more else ""
     return Finding(
         task,
@@ -114,5 +138,4 @@ def fixes(context: Context, finding: Finding) -> Iterator[Action]:
     yield waiting(plan, other, task)
 
 
-READS = ("edges", "touches", "status", "owner", "owner.id", "owner.capacity")
 RULE = Rule("write-conflict", Severity.WARNING, __doc__, WholePlan(check, READS), fixes=fixes)

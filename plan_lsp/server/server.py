@@ -20,6 +20,7 @@ class PlanServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("plan-lsp", __version__, protocol_cls=SurveyingProtocol)
         self.documents = self.protocol.documents
+        self.converter = self.protocol._converter
         self.options: dict[str, Any] = {}  # the client's `initializationOptions`
         # Features join in through these lists, so that none needs to know another.
         self.on_initialize: list[Callable[[], None]] = []
@@ -42,10 +43,10 @@ class PlanServer(LanguageServer):
         experimental = self.capability("experimental")
         return isinstance(experimental, dict) and name in experimental.get("commands", ())
 
-    def survey(self, method: str, answer: Survey, options: object = None) -> None:
-        """Registers a request about a whole document. For one that is not open, the result is null."""
+    def survey(self, method: str, answer: Survey, options: object = None, unopened: object = None) -> None:
+        """Registers a request about a whole document. `unopened` is the result for one that is not open."""
         self.protocol.surveys[method] = answer
-        self.feature(method, options)(lambda _: None)
+        self.feature(method, options)(lambda _: unopened)
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(level, message))

@@ -40,33 +40,50 @@ class SurveyingProtocol(PlanProtocol):
         super().__init__(server, converter)
         self.documents: dict[str, Document] = {}
         self.surveys: dict[str, Survey] = {}
+        self.urgent: set[str] = set()  # the surveys that the user is waiting for
         self._asked: deque[_Asked] = deque()
+
+    def cancel(self, id: int | str | None) -> None:
+        for asked in [asked for asked in self._asked if id in (None, asked.id)]:
+            self._asked.remove(asked)
+            self._reject(asked.id, types.LSPErrorCodes.RequestCancelled, "The request was cancelled.")
+        super().cancel(id)
+
+    def notify_json(self, method: str, params: str) -> None:
+        self._send_json(f'"method":"{method}","params":{params}')
 
     def _handle_request(self, msg_id: int | str, method_name: str, params: Any) -> None:
         document = self.documents.get(params.text_document.uri) if method_name in self.surveys else None
         if document is None:
             super()._handle_request(msg_id, method_name, params)
             return
-        self._asked.append(_Asked(msg_id, method_name, params, document, document.version))
+        asked = _Asked(msg_id, method_name, params, document, document.version)
+        if method_name in self.urgent:
+            self._answer(asked)
+            return
+        self._asked.append(asked)
         if len(self._asked) == 1:
-            asyncio.get_running_loop().call_soon(self._answer_one)
+            asyncio.get_running_loop().call_soon(self._answer_next)
 
-    def _answer_one(self) -> None:
-        id, method, params, document, version = self._asked.popleft()
+    def _answer_next(self) -> None:
+        if self._asked:
+            self._answer(self._asked.popleft())
+        if self._asked:
+            asyncio.get_running_loop().call_soon(self._answer_next)
+
+    def _answer(self, asked: _Asked) -> None:
+        id, method, params, document, version = asked
         try:
-            if document.version != version:
+            if document.version != version or self.documents.get(document.uri) is not document:
                 self._reject(id, types.LSPErrorCodes.ContentModified, "The text has changed.")
             else:
-                self._send_result(id, self.surveys[method](document, params))
+                self._send_json(f'"id":{json.dumps(id)},"result":{self.surveys[method](document, params)}')
         except Exception as error:
             logging.getLogger(__name__).exception("Could not answer %s", method)
             self._reject(id, types.ErrorCodes.InternalError, repr(error))
-        finally:
-            if self._asked:
-                asyncio.get_running_loop().call_soon(self._answer_one)
 
-    def _send_result(self, id: int | str, result: str) -> None:
-        body = f'{{"jsonrpc":"2.0","id":{json.dumps(id)},"result":{result}}}'.encode()
+    def _send_json(self, members: str) -> None:
+        body = f'{{"jsonrpc":"2.0",{members}}}'.encode()
         if self.writer:
             self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedInput
+from platformdirs import user_cache_path
 
 STARTS = ["header", "key", "ids", "paths", "word", "integer", "date", "money", "duration"]
 
@@ -17,7 +18,22 @@ def source() -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(source(), parser="lalr", start=STARTS, regex=True, maybe_placeholders=False)
+    return Lark(source(), parser="lalr", start=STARTS, regex=True, maybe_placeholders=False, cache=_tables())
+
+
+def _tables() -> str | bool:
+    """Where Lark keeps its tables, since building them is a fifth of a small `plan check`. It renews a stale file.
+
+    They are a pickle, so they stay out of Lark's default, the shared temporary folder, and of the working one.
+    """
+    try:
+        folder = user_cache_path("plan-lsp")
+        if folder.is_absolute():
+            folder.mkdir(parents=True, exist_ok=True)
+            return str(folder / "grammar")
+    except (OSError, RuntimeError):  # no home, or one that is read-only
+        pass
+    return False
 
 
 def parse(text: str, start: str) -> Tree[Token] | None:

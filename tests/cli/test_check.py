@@ -99,11 +99,12 @@ def test_a_folder_less_what_is_ignored(repo):
 
 @pytest.mark.parametrize(("name", "table"), [("plan.toml", ""), ("pyproject.toml", "[tool.plan]\n")])
 def test_project_settings(repo, name, table):
-    settings = 'profile = "team"\nlargest-task = "2d"\nvague-words = ["zesty"]\nrules.missing-owner = "error"\n'
+    settings = 'allowed-words = ["nice"]\nprofile = "team"\nlargest-task = "2d"\nvague-words = ["zesty"]\nrules.missing-owner = "error"\n'
     (repo / name).write_text(table + settings + 'rules.vague-estimate = "off"\n')
     (repo / "sub").mkdir()
     (repo / "sub/a.plan").write_text(
         "task a\n  estimate: 2d\n  accept: The page is zesty.\ntask b\n  owner: o\n  estimate: soon\n  verify: make\n"
+        "  accept: Given a page, when it opens, then it is nice.\n"
     )
     found = [(d["code"], d["severity"]) for d in plan("check", "--format", "json", "sub/a.plan").json]
     assert found == [("missing-owner", "error"), ("untestable-criterion", "warning")]

@@ -76,4 +76,4 @@ def test_typing_in_a_block_leaves_the_other_trees_alone():
     plan.listeners.append(changes.append)
     plan.edit(Edit(Span.at(4, 9), "o\n    on"))
     assert [block.tree is tree for block, tree in zip(plan.blocks, before, strict=True)] == [True, False, True]
-    assert [change.facets for change in changes] == [{"goal"}]
+    assert [change.facets for change in changes] == [{"goal", "lines"}]

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 from plan_lsp.model import timeline
+from plan_lsp.model.plan import Plan
 from tests.support.marks import expect
 
 
@@ -82,3 +85,20 @@ def test_a_plan_without_their_fields_is_never_scheduled(monkeypatch):
     monkeypatch.setattr(timeline, "work_of", lambda *_: pytest.fail("scheduled"))
     expect("plan P\n  start: 2027-01-04\ntask a\n  estimate: 1h\n")
     expect("task a\n  estimate: 1h\n  due: 2001-01-01\n")
+
+
+def test_the_quick_proof_agrees_with_the_schedule():
+    rng, proofs = random.Random(0), 0
+    for _ in range(150):
+        text = "plan P\n  start: 2027-01-04\n"
+        for n in range(rng.randint(1, 9)):
+            text += f"task t{n}\n  owner: o{rng.randrange(2)}\n  estimate: {rng.randint(1, 12)}h\n"
+            text += f"  status: {rng.choice(['todo', 'todo', 'doing', 'done', 'dropped'])}\n"
+            text += f"  needs: t{rng.randrange(n)}\n" if n and rng.random() < 0.5 else ""
+            text += f"  due: 2027-01-{rng.randint(4, 12):02}\n" if rng.random() < 0.4 else ""
+        times, limit = timeline.timeline(Plan(text)), rng.randint(5, 50)
+        if times.surely_keeps(limit):
+            proofs += 1
+            assert not times.late
+            assert times.hours <= limit
+    assert 30 < proofs < 140

@@ -14,7 +14,7 @@ from plan_lsp.errors import Refusal
 from plan_lsp.ide.actions import Kind, edits_of, offers
 from plan_lsp.server.applying import apply_edits, workspace_edit
 from plan_lsp.server.document import Document
-from plan_lsp.server.features.diagnostics import lsp_diagnostic
+from plan_lsp.server.reports import lsp_diagnostic
 from plan_lsp.server.server import PlanServer
 from plan_lsp.text import Edit, Span
 
@@ -54,7 +54,7 @@ def _listed(ls: PlanServer, document: Document, span: Span, kinds: Sequence[Kind
     place = {"uri": document.uri, "version": document.version, "span": list(span), "kinds": list(map(str, kinds))}
     for kind, action, cures in offers(document.context, document.checker.diagnostics(), span, kinds):
         listed = types.CodeAction(action.title, str(kind), is_preferred=action.preferred or None)
-        listed.diagnostics = [lsp_diagnostic(document, cures)] if cures else None
+        listed.diagnostics = [lsp_diagnostic(ls, document, cures)] if cures else None
         choice = place | {"title": action.title}
         if not action.slow:
             try:
