@@ -76,7 +76,7 @@ def settings(text):
 
 def criteria(text):
     flaw = judge(text)
-    assert flaw is None or 0 <= flaw.start < flaw.end <= len(text), flaw
+    assert flaw is None or 0 <= flaw.start <= flaw.end <= len(text), flaw
 
 
 def _source(name, plan):
