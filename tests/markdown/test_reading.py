@@ -93,12 +93,33 @@ def test_what_declares_no_task(text):
         ("**T001** blocks T002, T003", {"T002": ["T001"], "T003": ["T001"]}),
         ("Models (T001-T002) before services (T003)", {"T003": ["T001", "T002"]}),
         ("T001-T003 depend on T001", {"T002": ["T001"], "T003": ["T001"]}),
+        ("T002 depends on T001, T003 depends on T002", {"T002": ["T001"], "T003": ["T002"]}),
+        ("T003 depends on the completion of T001 and T002", {"T003": ["T001", "T002"]}),
+        ("Tests (T001) MUST be written and **must fail** before code (T002)", {"T002": ["T001"]}),
+        ("T002 [P] and T003 [P] — parallel after T001", {"T002": ["T001"], "T003": ["T001"]}),
+        ("T001 unblocks T002. T003: Depends on T002 only", {"T002": ["T001"], "T003": ["T002"]}),
+        ("T003 (api) ← Required by nothing; T002 ← Depends on T001", {"T002": ["T001"]}),
+        ("### Dependency graph\n```mermaid\nT001[Table] --> T002[Query]\n```", {"T002": ["T001"]}),
+        ("### Example\n```\nT001 → T002\n```", {}),
+        ("T003 can start before T002. Do not start T002 before T001.", {}),
+        ("T002 blocks nothing (T003 stands alone)", {}),
         ("T003 does not depend on T001", {}),
         ("<!-- T003 depends on T001 -->", {}),
     ],
 )
 def test_dependencies_written_elsewhere(sentence, expected):
     assert edges(read(f"- [ ] T001 a\n- [ ] T002 b\n- [ ] T003 c\n\n## Order\n\n{sentence}\n")) == expected
+
+
+def test_numbers_in_sentences_and_the_groups_that_they_may_name():
+    tasks = "## 1. A\n- [ ] 1.1 a\n- [ ] 1.2 b\n## 2. B\n- [ ] 2.1 c (depends on Task 1)\n## Notes\n"
+    plan = read(tasks + "- Task 2.1 depends on 1.1 completion\n- 1.2 needs 1.1.\n- Task 2 depends on Task 1\n")
+    assert (edges(plan), check(plan)) == ({"1.2": ["1.1"], "2.1": ["1.1"]}, [])
+
+
+@pytest.mark.parametrize("value", ["Task 1; parallel with Task 3", "Task 1 output", "Task 1 must finish before Task 2"])
+def test_a_label_may_name_tasks_that_are_not_waited_for(value):
+    assert edges(read(f"### Task 1: a\n### Task 2: b\n**Dependencies**: {value}\n### Task 3: c\n")) == {"2": ["1"]}
 
 
 def test_prose_is_no_dependency():

@@ -7,19 +7,32 @@ from typing import NamedTuple
 
 from plan_lsp.formats.markdown.ids import ANY, LETTERED, NUMBERED, TASK_WORD, IdList, id_list
 from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.limits import MOST_PAIRS
 from plan_lsp.syntax.tree import Link, Value
 
 _LETTERED, _NUMBERED, _ANY = (re.compile(shape) for shape in (LETTERED, NUMBERED, ANY))
 _START = re.compile(rf"(?<![0-9A-Za-z./-])(?:(?P<word>{TASK_WORD})(?={ANY})|(?={LETTERED}))")
-_WORD = re.compile(rf"[*`\[]{{0,2}}+(?P<word>{TASK_WORD})?")
-_NEEDS = r"depends?\s++(?:up)?on|dependent\s++on|blocked\s++by|依赖于?|依賴"
+# In a file of numbered tasks, a sentence may also open with a bare `2.1`.
+_BARE_START = re.compile(rf"{_START.pattern}|(?P<bare>^|(?<=[.;:] ))[*`]{{0,2}}+(?=[0-9]++\.[0-9])")
+_WORD = re.compile(rf"(?i:(?:the\s)?completion\sof\s|both\s)?[*`\[]{{0,2}}+(?P<word>{TASK_WORD})?")
+_NEEDS = r"depends?\s++(?:up)?on|dependent\s++on|blocked\s++by|waits?\s++(?:for|on)|依赖于?|依賴"
 _BOLD = r"[*_]{0,2}+"
+_FILLER = (
+    r"tasks?|tests?|all|both|each|also|and|is|are|be|must|should|will|can|may|only|runs?|starts?|begins?|comes?|proceed"
+    r"|completed?|done|finish(?:ed)?|pass|fail|land|written|in|parallel|sequential(?:ly)?"
+)
 _VERB = re.compile(
-    rf"\)?(?:\s*+(?:tasks?|all|both|each|also|is|are)\b)*+[\s:]*+{_BOLD}(?:"
-    rf"(?P<needs>{_NEEDS}|requires?|needs?|←|(?:(?:must|can|runs?|comes?|starts?|in|parallel|sequential|only)\s++)*+after)"
-    r"|(?P<blocks>blocks?|(?:must\s++(?:be\s++)?(?:completed?|done|finish|come|run)\s++)?before|must\s++precede|precedes?)"
-    rf"|(?P<arrow>→|-{{1,2}}>|⟶)){_BOLD}:?\s*+",
+    rf"\)?(?:[\s:—–]*+{_BOLD}(?:{_FILLER})\b{_BOLD})*+[\s:—–]*+{_BOLD}(?:←\s*+(?=\w++\s(?:on|by)\b))?(?:"
+    rf"(?P<needs>{_NEEDS}|requires?|needs?|follows?|after)"
+    r"|(?P<blocks>(?:un)?blocks?|gates?|before|precedes?|required\s++by|(?:a\s)?prerequisites?\s(?:for|of))"
+    rf"|(?P<back>←)|(?P<arrow>─*+[→⟶►▶]|[-─]{{1,3}}>)){_BOLD}:?\s*+",
     re.IGNORECASE,
+)
+_PERMITTED = re.compile(r"\b(?:can|may)\b", re.IGNORECASE)  # "T5 can start before T4" orders nothing
+_FORBIDDEN = re.compile(r"(?:\bnot|n't|\bnever)\b[^.;:,()]*$", re.IGNORECASE)  # "Do not start T5 before T4"
+# From here on, the value of a label speaks of tasks that this one does not wait for.
+_OTHERS = re.compile(
+    r"\b(?:parallel|independent|concurrent|alongside|(?:un)?blocks|not|before|enables)\b", re.IGNORECASE
 )
 _CLAUSE = re.compile(
     rf"(?<![A-Za-z])(?:(?P<sure>{_NEEDS}|depends(?=:)|deps?(?=:)|dependenc(?:y|ies)(?=:))"
@@ -32,7 +45,6 @@ _OPENS_CLAUSE = re.compile(r"(?:^|[^\w\s]|\b(?:it|this|task|and|also|but|which))
 _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
 _ANY_CLAUSE = re.compile(r"dep|block|依|\((?:after|requires|needs)", re.IGNORECASE)
 _NAMED = re.compile(r"(?:[\w-]++ ){1,3}\(")  # "services (T003)"
-_MOST_PAIRS = 100_000
 
 
 class Clause(NamedTuple):
@@ -45,30 +57,46 @@ class Clause(NamedTuple):
     blocks: bool  # the listed tasks wait for this one
 
 
-def statements(passage: Passage, at: int = 0) -> Iterator[tuple[Link, range]]:
+def statements(passage: Passage, at: int = 0, numbered: bool = False) -> Iterator[tuple[Link, range]]:
     """Those that name both sides, each with its offsets."""
     text = passage.text
-    if not _ANY_ID.search(text, at):
+    if not (numbered or _ANY_ID.search(text, at)):
         return
-    while start := _START.search(text, at):
-        shape = _ANY if start["word"] else _LETTERED
-        chain = [id_list(passage, start.end(), shape)]
+    while start := (_BARE_START if numbered else _START).search(text, at):
+        is_number = start.lastgroup is not None
+        chain = [id_list(passage, start.end(), _ANY if is_number else _LETTERED, worded=bool(start["word"]))]
         kind = None
         while chain[-1].values and (verb := _VERB.match(text, chain[-1].after)):
-            if kind not in (None, verb.lastgroup) or (kind == "needs" and "←" not in verb[0]):
+            if kind not in (None, verb.lastgroup) or (verb["blocks"] and _PERMITTED.search(verb[0])):
                 break
-            other = _ids_at(passage, verb.end(), len(text), bare=bool(start["word"]))
-            if not other.values and (named := _NAMED.match(text, verb.end())):
-                other = id_list(passage, named.end(), _LETTERED)
+            other = _object(passage, verb, is_number)
             if not other.values:
                 break
             kind = verb.lastgroup
             chain.append(other)
-        for left, right in pairwise(chain):
-            if len(left.values) * len(right.values) <= _MOST_PAIRS:
-                sides = (left.values, right.values) if kind == "needs" else (right.values, left.values)
-                yield Link(*sides), range(start.start(), right.end)
+            if kind == "needs":
+                break
+        if len(chain) > 1 and not _FORBIDDEN.search(text[max(0, start.start() - 24) : start.start()]):
+            for left, right in pairwise(chain):
+                if len(left.values) * len(right.values) <= MOST_PAIRS:
+                    sides = (left.values, right.values) if kind in ("needs", "back") else (right.values, left.values)
+                    yield Link(*sides), range(start.start(), right.end)
         at = max(chain[-1].end, start.end() + 1)
+
+
+def _object(passage: Passage, verb: re.Match[str], bare: bool) -> IdList:
+    text = passage.text
+    found = _ids_at(passage, verb.end(), len(text), bare)
+    if not found.values and (named := _NAMED.match(text, verb.end())):
+        inside = _ids_at(passage, named.end(), len(text), bare=False)
+        return inside if text.startswith(")", inside.after) else found
+    following = _VERB.match(text, found.after) if verb.lastgroup in ("needs", "blocks") else None
+    if following and following.lastgroup in ("needs", "blocks") and not following[0].lstrip().startswith("and"):
+        # In "T2 depends on T1, T4 depends on T3", the last of the list opens the next statement.
+        shorter = _ids_at(passage, verb.end(), found.last_item, bare)
+        if shorter.values and _ids_at(passage, following.end(), len(text), bare).values:
+            return shorter
+    return found
 
 
 def clauses(passage: Passage, at: int, taken: list[range]) -> Iterator[Clause]:
@@ -92,8 +120,8 @@ def listed_ids(passage: Passage, start: int, end: int) -> tuple[Value, ...]:
         return ()
     found = _ids_at(passage, start, end, bare=True)
     values, at = list(found.values), found.after if found.values else start
-    while match := _START.search(passage.text, at, end):
-        found = id_list(passage, match.end(), _ANY if match["word"] else _LETTERED, end)
+    while (match := _START.search(passage.text, at, end)) and not _OTHERS.search(passage.text, at, match.start()):
+        found = _ids_at(passage, match.start(), end, bare=False)
         values += found.values
         at = max(found.after, match.end() + 1)
     return tuple(values)
@@ -104,6 +132,6 @@ def _ids_at(passage: Passage, at: int, end: int, bare: bool) -> IdList:
     word = _WORD.match(passage.text, at, end)
     assert word
     if word["word"]:
-        return id_list(passage, word.end(), _ANY, end)
+        return id_list(passage, word.end(), _ANY, end, worded=True)
     found = id_list(passage, word.end(), _LETTERED, end)
     return found if found.values or not bare else id_list(passage, word.end(), _NUMBERED, end)

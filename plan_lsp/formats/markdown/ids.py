@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.limits import MOST_IN_RANGE
 from plan_lsp.syntax.tree import Value
 
 _REST = r"[0-9]{1,9}+[a-zA-Z]?+(?:\.[0-9]{1,9}+[a-z]?+){0,8}+(?![0-9A-Za-z]|_[0-9A-Za-z])"
@@ -11,33 +12,37 @@ LETTERED = rf"(?:T|TASK-|T-){_REST}"  # T014, T110a, T001.1
 NUMBERED = _REST  # 2, 2.1, 11b.1
 ANY = rf"(?:[A-Z]{{1,4}}-?)?{_REST}"  # after the word "Task"
 TASK_WORD = r"(?:(?i:tasks?)\s++#?|(?:任务|任務|タスク)\s*+)"
-MOST_IN_RANGE = 10_000
 
 _EMPHASIS = r"[*`]{0,2}+"
-_ASIDE = r"(?:\s*+(?:\([^()]{0,200}+\)|\[P\]|✅|✓))*+"
+_ASIDE = r"(?:\s*+(?:\([^()]{0,200}+\)|\[[^\[\]]{0,80}+\]|✅|✓))*+"
 _DASH = re.compile(rf"{_EMPHASIS}(?:\s?(?:[-–—~]|\.\.\.?)\s?|\s(?:through|to)\s){_EMPHASIS}{TASK_WORD}?")
 _AFTER = re.compile(rf"{_EMPHASIS}{_ASIDE}")
 _COMMA = re.compile(rf"\s*+(?:[,、，](?:\s*+and\b)?|and\b|[&+/])\s*+{_EMPHASIS}{TASK_WORD}?")
 _LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
 # "2 hours" and "3rd" are no ids, though they follow one in a list.
-_NOT_AN_ID = re.compile(r"%|\s(?!(?:and|through|to|complete|completed|done|must|being|is|are|for)\b)[a-z]")
+_NOT_AN_ID = re.compile(
+    r"%|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
+    r"|depends?|blocks?|requires?|needs?)\b)[a-z]"
+)
 
 
 class IdList(NamedTuple):
     values: tuple[Value, ...]
     end: int  # after the last id
     after: int  # after the remarks in brackets that follow it
+    last_item: int  # where the last id or range starts
 
 
-def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None = None) -> IdList:
-    """As many ids of this shape as stand one after another from an offset. There may be none."""
+def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None = None, worded: bool = False) -> IdList:
+    """As many ids of this shape as stand one after another. `worded` if the word "Task" vouches for the first."""
     text = passage.text
     stop = len(text) if stop is None else stop
     values: list[Value] = []
-    end = after = at
-    while (first := shape.match(text, at, stop)) and not (
-        first[0][0].isdigit() and _NOT_AN_ID.match(text, first.end())
-    ):
+    end = after = last_item = at
+    while first := shape.match(text, at, stop):
+        if (values or not worded) and first[0][0].isdigit() and _NOT_AN_ID.match(text, first.end()):
+            break
+        last_item = at
         values.append(passage.words(*first.span()))
         end = first.end()
         last = shape.match(text, dash.end(), stop) if (dash := _DASH.match(text, end, stop)) else None
@@ -50,7 +55,7 @@ def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None 
         if not (comma := _COMMA.match(text, after, stop)):
             break
         at = comma.end()
-    return IdList(tuple(values), end, after)
+    return IdList(tuple(values), end, after, last_item)
 
 
 def _between(first: str, last: str) -> list[str] | None:

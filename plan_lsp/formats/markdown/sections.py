@@ -37,6 +37,7 @@ class Scope(NamedTuple):
     titled: bool = False
     named: bool = False  # a task above is `T014` or a heading, so a bare checkbox is more likely a checklist
     numbered: bool = False  # a task above is the item `2.1`, so a heading "Task 2" only speaks of one
+    whole: bool = False  # a task above is `2`, so "Task 3" is one too, and no group such as `## 3. Tests`
     listed: int = 0  # the depth of the last task under this heading, if there is one
     task_level: int = 0  # of the task heading that holds this place
     task_id: str = ""
@@ -87,6 +88,7 @@ def _heading(line: int, row: Row, scope: Scope, is_spec: bool) -> tuple[Cut | No
     elif not is_spec and (scope.named or not scope.numbered) and (match := _HEADING.match(row.text, row.start)):
         group = "lettered" if match["lettered"] else "worded"
         after = after._replace(named=True, task_level=level, task_id=match[group], checklist_level=0)
+        after = after._replace(whole=True) if match[group].isdigit() else after
         return Cut(line, BlockType.TASK, scope, match.span(group), match.end()), after
     if level > 1 and not after.checklist_level and (_CHECKLIST.search(title) or key_named(title) == "accept"):
         after = after._replace(checklist_level=level)
@@ -118,8 +120,10 @@ def _item(line: int, row: Row, scope: Scope) -> tuple[Cut, Scope] | None:
     if not is_task:
         return None
     after = scope._replace(listed=row.depth, criteria_depth=None, named=scope.named or is_sure)
-    after = after._replace(numbered=True) if group == "numbered" else after
     if group:
+        if group != "lettered":
+            is_whole = scope.whole or match[group].isdigit()
+            after = after._replace(numbered=scope.numbered or group == "numbered", whole=is_whole)
         return Cut(line, BlockType.TASK, scope, match.span(group), match.end()), after
     box = _PLAIN_ITEM.match(row.text, row.start)
     assert box

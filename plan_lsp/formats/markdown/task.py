@@ -118,6 +118,9 @@ class TaskText:
             if key in _LISTS:
                 self._list = (key, passage.row.depth)
             return key == "accept"
+        if key == "needs" and (stated := [link for link, _ in statements(passage, start)]):
+            self.links += stated  # "Dependencies: T6 must complete before T9"
+            return False
         if key == "cites":
             self.marks += marks.numbered_citations(passage, start, end)
         if key in _SINGLE and key in self._seen:

@@ -16,6 +16,7 @@ from plan_lsp.syntax.tree import WAVE, BlockType, Field, Link, Mark, Problem, Tr
 from plan_lsp.text import Span
 
 _RULE = re.compile(r"(?:[-*_]\s?){3,}+")
+_ABOUT_ORDER = re.compile(r"dependenc|critical path|依[赖賴存]", re.IGNORECASE)  # its fenced diagrams are read too
 _OUTCOME = re.compile(r"\W{0,3}(?:SC-[0-9]|THEN\b|AND\b)|.*?\b(?:Then|THEN)\b", re.DOTALL)
 
 
@@ -76,7 +77,12 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     if is_spec:
         _read_spec(cut, every, fields, found)
     else:
-        links += [link for passage in outside for link, _ in statements(passage)]
+        if title and cut.type is BlockType.PHASE and _ABOUT_ORDER.search(title.text):
+            outside = [*outside, *(Passage(rows, n, n + 1) for n, row in enumerate(rows) if row.kind is Kind.CODE)]
+        links += [link for passage in outside for link, _ in statements(passage, 0, cut.scope.numbered)]
+        if (links or fields) and _has_only_subtasks(cut, id):
+            links = [Link(*map(_groups_implicit, link)) for link in links]
+            fields = [f._replace(values=_groups_implicit(f.values)) if f.key == "needs" else f for f in fields]
         found += [mark for passage in every for mark in marks.coded_citations(passage)]
         if waves := marks.waves(rows):
             links += [Link(wave, ()) for wave in waves]  # so that their ids are renamed and checked
@@ -88,6 +94,15 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     return Tree(
         cut.type, header, id, title, tuple(fields), prose, tuple(problems), size, tuple(links), tuple(found), layout
     )
+
+
+def _has_only_subtasks(cut: Cut, id: Value | None) -> bool:
+    return cut.scope.numbered and not cut.scope.whole and not (id and id.text.isdigit())
+
+
+def _groups_implicit(ids: tuple[Value, ...]) -> tuple[Value, ...]:
+    """ "Task 3" may be the heading `## 3. Tests`, which is no task and no fault."""
+    return tuple(id._replace(implicit=True) if id.text.isdigit() else id for id in ids)
 
 
 def _size(cut: Cut, rows: Sequence[Row]) -> int:
