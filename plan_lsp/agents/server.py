@@ -14,6 +14,7 @@ from plan_lsp import __version__
 from plan_lsp.agents.guide import guide
 from plan_lsp.agents.tools import Tools
 from plan_lsp.errors import BadInput, Refusal
+from plan_lsp.wording import listed
 
 _INSTRUCTIONS = """\
 Works through plans: .plan files and Markdown task lists. The loop: `claim` a task, do what its hand-off says, run its \
@@ -21,8 +22,20 @@ verify commands yourself, then `set` its status and result. Stop when `claim` gi
 A change that would add an error is refused, and leaves the file as it was."""
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK passes over an unknown argument, and a `needs` outside `fields` would vanish without a word."""
+        for known in (tool.input_schema["properties"] for tool in await self.list_tools() if tool.name == name):
+            if unknown := [key for key in arguments if key not in known]:
+                hint = " A task's fields go inside `fields`." * ("fields" in known)
+                raise ToolError(
+                    f"{name} takes {listed(list(known), most=10) or 'nothing'}, not {listed(unknown)}.{hint}"
+                )
+        return await super().call_tool(name, arguments, context)
+
+
 def mcp_server(folder: Path) -> MCPServer:
-    server = MCPServer("plan", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _Server("plan", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(folder)
     reading: list[Callable[..., Any]] = [tools.check, tools.ready, tools.handoff, tools.schedule, guide]
     writing: list[Callable[..., Any]] = [tools.claim, tools.set, tools.add, tools.split, tools.answer]

@@ -22,6 +22,7 @@ from plan_lsp.runner import changes
 from plan_lsp.runner.handoff import handoff
 from plan_lsp.runner.ready import held, open_questions, ready
 from plan_lsp.syntax.tree import BlockType
+from plan_lsp.wording import in_hours
 
 Json = dict[str, Any]
 Values = str | int | list[str] | None
@@ -98,7 +99,7 @@ class Tools:
 
         def change(source: Source) -> list[Block]:
             block = source.plan.find(id)
-            changes.set_fields(source, block, _values(block.type, fields))
+            changes.set_fields(source, block, _values(source, block.type, fields))
             return [block]
 
         return self._change(file, change)
@@ -118,12 +119,13 @@ class Tools:
         def change(source: Source) -> list[Block]:
             if not title.strip():
                 raise Refusal("The title cannot be empty.")
+            given = _values(source, BlockType(type), fields or {})
             plan, draft = source.plan, Draft(source.plan)
             waiting = [plan.find(ref) for ref in before or ()]
             above = plan.blocks[: plan.index(min(waiting, key=line_of))] if waiting else plan.nodes or plan.blocks
             anchor = next((block for block in reversed(above) if block.tree.size), None)
             name = id or draft.writer.new_ids([title], anchor and draft[anchor])[0]
-            own = [NewField(key, values) for key, values in _values(BlockType(type), fields or {}).items() if values]
+            own = [NewField(key, values) for key, values in given.items() if values]
             draft.insert([NewBlock(BlockType(type), name, title, description, own)], anchor)
             for block in waiting:
                 draft.add_values(block, "needs", [name])
@@ -139,28 +141,33 @@ class Tools:
         If you had claimed the task, you now hold the first part.
         """
 
+        notes = []
+
         def change(source: Source) -> list[Block]:
-            draft = Draft(source.plan)
             given = [
-                Part(part.title, _values(BlockType.TASK, part.fields), part.after, part.description, part.id)
+                Part(part.title, _values(source, BlockType.TASK, part.fields), part.after, part.description, part.id)
                 for part in parts
             ]
-            made = split(draft, source.plan.find(id), given)
+            task, draft = source.plan.find(id), Draft(source.plan)
+            made = split(draft, task, given)
+            if task.hours and round((hours := sum(part.hours or 0 for part in made)) - task.hours, 3):
+                notes.append(f"The parts take {in_hours(hours)}, and the task took {in_hours(task.hours)}.")
             source.plan.apply(draft.edits())
             return [source.plan.find(block.ref) for block in made]
 
-        return self._change(file, change)
+        answer = self._change(file, change)
+        return answer | {"warnings": notes + answer["warnings"]}
 
     def answer(self, file: File, id: Ref, answer: Annotated[str, Field(pattern=r"\S")]) -> Json:
         """Records the answer to a question, which frees the tasks that wait for it. Ask the user; do not guess."""
         return self.set(file, id, {"answer": answer})
 
     def schedule(self, file: File) -> Json:
-        """Gives the work that is left, the critical path, the waves, each owner's load and the finish."""
+        """Gives the work left, the critical path, the waves, each owner's load and the finish. Lists end at 50."""
         found = outlook(self._open(file).plan, date.today())
         if found is None:
             raise Refusal("A plan with a cycle has no schedule. `check` shows the cycle.")
-        return found
+        return {key: _cut(value) for key, value in found.items()} | {"tasks_total": len(found["tasks"])}
 
     def _change(self, file: str, change: Callable[[Source], list[Block]]) -> Json:
         with changing(self._path(file)) as source, changes.guarded(source) as warnings:
@@ -191,12 +198,17 @@ class Tools:
         return Path(os.path.realpath(path)).is_relative_to(self._folder)
 
 
-def _values(block: BlockType, fields: Mapping[str, Values]) -> dict[str, list[str]]:
+def _cut(value: object) -> object:
+    return [_cut(each) for each in value[:_MOST_LISTED]] if isinstance(value, list) else value
+
+
+def _values(source: Source, block: BlockType, fields: Mapping[str, Values]) -> dict[str, list[str]]:
     found = {}
     for written, given in fields.items():
         key = changes.key_for(written)
         if isinstance(given, list):
-            found[key] = changes.checked(key, given)
+            found[key] = changes.checked(key, [changes.with_ids(source, key, text) for text in given])
         else:
-            found[key] = changes.values_in(block, key, "" if given is None else str(given))
+            text = changes.with_ids(source, key, "" if given is None else str(given))
+            found[key] = changes.values_in(block, key, text)
     return found

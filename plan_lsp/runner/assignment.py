@@ -61,17 +61,23 @@ class Assignment:
         task = self.find(plan)
         if task and (task.status not in ("todo", "doing", "done") or self._is_anothers(task)):
             return Fate(task, State.TAKEN)
-        if task is None or task.title != self.title:
-            new = tuple(each for each in plan.nodes if each.is_open_task and self._is_new(each) and each is not task)
-            if new:
-                carriers = [each for each in new if set(self.verify) <= set(each.texts("verify"))]
-                kept = task if task and task.id == self.id else None
-                return Fate(task, State.SPLIT, carriers[-1] if carriers else kept or new[-1], new)
+        if parts := self._parts(plan, task):
+            carriers = [each for each in parts if set(self.verify) <= set(each.texts("verify"))]
+            return Fate(task, State.SPLIT, (carriers or parts)[-1], parts)
         if task is None:
             return Fate(None, State.REMOVED)
         if task.status != "done" and not settled(plan).issuperset(working_order(plan).needs[task]):
             return Fate(task, State.PAUSED, task)
         return Fate(task)
+
+    def _parts(self, plan: Plan, task: Block | None) -> tuple[Block, ...]:
+        """The new tasks that have taken its place. To mend its title and add some other task is no split."""
+        if task and task.title == self.title:
+            return ()
+        new = [each for each in plan.nodes if each.is_open_task and self._is_new(each) and each is not task]
+        if task and task.id == self.id:
+            return tuple(each for each in new if self.title in f"{each.title}\n{each.description}")
+        return tuple(new)
 
     def _is_anothers(self, task: Block) -> bool:
         return task.status == "doing" and task.text("claimed-by", self.signature) != self.signature

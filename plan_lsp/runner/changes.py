@@ -1,5 +1,6 @@
 """The changes that `plan set`, `plan claim` and agents make. The caller holds the lock and saves."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -18,6 +19,7 @@ from plan_lsp.syntax.values import parse_duration, parse_list
 from plan_lsp.wording import counted, shortened
 
 _MOST_SHOWN = 10
+_LINE_REF = re.compile(r"(?<![^\s,]):[0-9]+(?![^\s,])")
 
 
 @contextmanager
@@ -65,6 +67,11 @@ def key_for(written: str) -> str:
     return written if is_own(written) else written.lower().replace("_", "-")
 
 
+def with_ids(source: Source, key: str, text: str) -> str:
+    """A task that is needed as `:LINE` gets an id, which takes that place."""
+    return _LINE_REF.sub(lambda ref: _id_of(source, source.plan.find(ref[0])), text) if key == "needs" else text
+
+
 def checked(key: str, values: list[str]) -> list[str]:
     """A file may hold a vague estimate, with a warning, but none is written on request."""
     for value in values if key == "estimate" else ():
@@ -99,6 +106,12 @@ def claim(source: Source, owner: str | None, by: str) -> Block | None:
 
 def give_id(source: Source, task: Block) -> None:
     """Each claim and result in a `.plan` file moves the lines below it, so `:LINE` would soon name another task."""
-    if task.id is None and source.plan.reader.name == "plan":
+    if source.plan.reader.name == "plan":
+        _id_of(source, task)
+
+
+def _id_of(source: Source, block: Block) -> str:
+    if block.id is None:
         writer = writer_for(source.plan)
-        source.plan.apply(writer.set_id(task, *writer.new_ids([task.title], task)))
+        source.plan.apply(writer.set_id(block, *writer.new_ids([block.title], block)))
+    return block.ref

@@ -7,7 +7,7 @@ from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.source import Source
 from plan_lsp.runner import claims
-from plan_lsp.runner.assignment import Assignment, key_of
+from plan_lsp.runner.assignment import Assignment, State, key_of
 from plan_lsp.runner.handoff import handoff
 from plan_lsp.runner.limits import Budget, clash
 from plan_lsp.runner.ready import behind, ready
@@ -15,6 +15,7 @@ from plan_lsp.runner.worker import Shared
 
 NO_EXECUTOR = "has no executor, so it is left for a person"
 NO_CONSENT = "has a command that you have not agreed to; run again to see it"
+_MOST_FAILURES = 3  # of a task that is set back to `todo` again and again in one run
 
 
 class Candidate(NamedTuple):
@@ -44,12 +45,23 @@ def candidates(
             continue
         if shared.executors.of(task) is None:
             yield Candidate(task, NO_EXECUTOR)
-        elif refusal := budget.refusal(task):
+        elif refusal := _repeat(shared, plan, task) or budget.refusal(task):
             yield Candidate(task, refusal, is_fault=True)
         elif any(command not in allowed for command in commands_of(task)):
             yield Candidate(task, NO_CONSENT, is_fault=True)
         else:
             yield Candidate(task, clash(plan, task, under_way))
+
+
+def _repeat(shared: Shared, plan: Plan, task: Block) -> str | None:
+    """An editor that saves an older text, or a doer's `git stash`, must not have work done twice, or without end."""
+    key = key_of(task)
+    if shared.ended[key, State.FAILED] >= _MOST_FAILURES:
+        return f"has failed {_MOST_FAILURES} times in this run"
+    done = shared.ended[key, State.DONE]
+    if done and done > sum(key_of(each) == key and each.status == "done" for each in plan.having("status")):
+        return "was done in this run and is `todo` again; set it to done, or the next run repeats it"
+    return None
 
 
 def assign(shared: Shared, source: Source, task: Block, number: int) -> Assignment:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from plan_lsp.errors import BadInput, Refusal
@@ -15,7 +14,7 @@ from plan_lsp.project.user_config import UserConfig
 from plan_lsp.runner.shell import Ending, Shell
 
 MODEL = "@model"
-_MOST_FILES = 12
+_FILES = 120_000  # characters; the files are all that it has to work from
 _TEXT_ONLY = "You cannot run commands or change files. Reply with the result of this task and nothing else."
 
 
@@ -33,9 +32,7 @@ class Executors:
 
     def ask_model(self, shell: Shell, handoff: str, root: Path, context: list[str]) -> Ending:
         """It cannot open files, so those to read come with the hand-off."""
-        repository = Repository(root)
-        files = islice((file for entry in context for file in repository.texts(entry)), _MOST_FILES)
-        prompt = prompts.joined(handoff, *(prompts.section(*file, prompts.FILES) for file in files), _TEXT_ONLY)
+        prompt = prompts.joined(handoff, prompts.files(Repository(root), context, _FILES), _TEXT_ONLY)
         try:
             model = Model(self.config)
             with ThreadPoolExecutor(1) as pool:

@@ -48,6 +48,7 @@ def handoff(context: Context, task: Block, root: Path | None, plan_file: Path | 
         section("The request", *map(quoted, of_plan("request"))),
         section("Requirements", _bullets(_requirements(plan))),
         section("Constraints", _bullets(of_plan("constraint"))),
+        section("The tools that may be used", ", ".join(of_plan("tools"))),
         section("The whole plan's criteria", _bullets(of_plan("accept"))),
         section("House rules", *_house_rules(context, task, root)),
     ]

@@ -9,7 +9,7 @@ from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import is_ready, settled, waiting_for
 from plan_lsp.model.schedule import urgency
 from plan_lsp.syntax.tree import BlockType
-from plan_lsp.wording import listed, shortened
+from plan_lsp.wording import did_you_mean, listed, near_miss, shortened
 
 WAIT_ENDS = "x-wait-ends"  # a run writes it on a finished task that has a `wait`
 
@@ -33,6 +33,12 @@ def tasks_of(plan: Plan, owner: str | None) -> list[Block]:
     if owner is None or not any(task.owners for task in tasks):
         return tasks
     return [task for task in tasks if owner in task.owners]
+
+
+def no_task_for(plan: Plan, owner: str) -> str:
+    """What to say of an owner who has none, as the name may be mistyped."""
+    names = dict.fromkeys(name for task in plan.having("owner") for name in task.owners)
+    return f"There is no task for {owner}. {did_you_mean(near_miss(owner, names.keys()))}".strip()
 
 
 def open_questions(plan: Plan) -> list[Block]:

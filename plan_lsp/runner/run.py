@@ -138,10 +138,12 @@ class Run:
         for future in [each for each in self._workers if each.done()]:
             label = self._workers.pop(future).assignment.label
             try:
-                self._report.outcomes.append(future.result())
+                outcome = future.result()
             except OSError as error:
                 raise Refusal(f"The work on {label} could not go on: {error.strerror}.") from error
-            self._console.ended(label, self._report.outcomes[-1])
+            self._report.outcomes.append(outcome)
+            self._shared.ended[outcome.id or outcome.title, outcome.state] += 1
+            self._console.ended(label, outcome)
 
     def _questions(self, source: Source) -> list[Question]:
         plan, scope = source.plan, self._shared.scope

@@ -1,6 +1,7 @@
 """Takes one task through its attempts, on a thread of its own, and records how it ended."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from typing import NamedTuple
 
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
-from plan_lsp.planner.client import without_own_keys
+from plan_lsp.planner.keys import without_own_keys
 from plan_lsp.project.source import Source
 from plan_lsp.runner import claims
 from plan_lsp.runner.assignment import Assignment, State, key_of
@@ -39,6 +40,7 @@ class Shared:
     stop: Event = field(default_factory=Event)
     retried: Decimal = Decimal(0)  # what extra attempts have cost
     owed: dict[str, list[str]] = field(default_factory=dict)  # `verify` commands that a task must pass, edited or not
+    ended: Counter[tuple[str, State]] = field(default_factory=Counter)  # by key; the run's own thread keeps it
     scope: set[str] | None = None  # the keys of the only tasks to run
 
 
@@ -89,7 +91,7 @@ class Worker:
         return time.monotonic() - self._began
 
     def last_line(self) -> str:
-        return self._shell.last_line() if self._shell else ""
+        return without_own_keys(self._shell.last_line()) if self._shell else ""
 
     def work(self) -> Outcome:
         ledger, assignment = self._shared.ledger, self.assignment

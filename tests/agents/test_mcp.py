@@ -1,5 +1,6 @@
 """Through the SDK's own client."""
 
+import asyncio
 import os
 
 import pytest
@@ -7,6 +8,7 @@ from mcp import Client, StdioServerParameters
 
 from plan_lsp.agents.guide import EXAMPLE
 from plan_lsp.agents.server import mcp_server
+from plan_lsp.model.plan import Plan
 from tests.support.cli import plan
 
 TEXT = "task api: Serve it\n  estimate: 4h\n  verify: touch hit\n\n# keep\ntask panel\n  needs: api\n"
@@ -57,6 +59,7 @@ async def test_an_agents_loop_over_stdio(repo):
         ("add", {"title": "X", "id": "api"}, "error[duplicate-id]"),
         ("split", {"id": "api", "parts": [{"title": "A", "fields": {"needs": "panel"}}, {"title": "B"}]}, "cycle"),
         ("answer", {"id": "api", "answer": "Yes"}, "not a field of a task"),
+        ("add", {"title": "X", "needs": ["api"]}, "not needs. A task's fields go inside `fields`."),
     ],
 )
 async def test_a_change_that_adds_an_error_is_refused(repo, tool, arguments, said):
@@ -82,3 +85,25 @@ async def test_it_stays_in_its_folder_and_with_plans(repo):
 
 def test_the_guides_example_is_clean():
     assert plan("check", "-", "--strict", stdin=EXAMPLE).status == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "estimates", "warnings"),
+    [("1h", ["1h", "3h"], []), ("5h", ["5h", ""], ["The parts take 5 h, and the task took 4 h."])],
+)
+async def test_the_hours_of_a_split_add_up_or_the_agent_is_told(repo, first, estimates, warnings):
+    (repo / "a.plan").write_text(TEXT)
+    parts = [{"title": "A", "fields": {"estimate": first}}, {"title": "B"}]
+    async with Client(mcp_server(repo)) as client:
+        assert (await calling(client)("split", id="api", parts=parts))["warnings"] == warnings
+    assert [task.text("estimate") for task in Plan((repo / "a.plan").read_text()).nodes[:2]] == estimates
+
+
+async def test_claims_at_once_differ_and_a_long_schedule_is_cut(repo):
+    (repo / "a.plan").write_text("".join(f"task Do {n}\n  estimate: 1h\n" for n in range(60)))
+    async with Client(mcp_server(repo)) as client:
+        call = calling(client)
+        claims = await asyncio.gather(*(call("claim") for _ in range(5)))
+        schedule = await call("schedule")
+    assert len({each["task"]["id"] for each in claims}) == 5
+    assert (len(schedule["tasks"]), len(schedule["waves"][0]), schedule["tasks_total"]) == (50, 50, 60)

@@ -3,6 +3,8 @@
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
 
 def editing(*changes, after=""):
     """An executor that, the first time, makes each (old, new) replacement."""
@@ -78,3 +80,17 @@ def test_an_editor_that_saves_the_text_from_before_the_claim_repeats_nothing(fil
     file.write("task Do it\n")
     file.run(executor="echo once >> log; echo 'task Do it' > a.plan")
     assert (file.log, file.statuses) == (["once"], {"Do it": "done"})
+
+
+@pytest.mark.parametrize(("ending", "log"), [("true", "ab"), ("false", "ababab")])
+def test_a_doer_that_resets_the_file_cannot_keep_a_run_going(file, ending, log):
+    file.write("task a\ntask b\n")
+    outcome = file.run(executor=f"echo $PLAN_TASK >> log; printf 'task a\\ntask b\\n' > a.plan; {ending}")
+    assert (outcome.status, "".join(file.log), "in this run" in outcome.out) == (1, log, True)
+
+
+@pytest.mark.parametrize(("status", "verify", "end"), [("doing", "true", "done"), ("done", "false", "failed")])
+def test_a_new_title_beside_some_new_task_is_no_split(file, status, verify, end):
+    file.write(f"task a: Tpyo\n  verify: {verify}\n")
+    file.run(executor=editing(("task a: Tpyo", "task b\ntask a: Typo"), ("doing", status)))
+    assert (file.log, file.statuses) == (["Tpyo", "b"], {"a": end, "b": "done"})

@@ -101,3 +101,15 @@ def test_a_kill_leaves_the_old_file_or_the_new_one_and_no_lock(file, dies_in, st
     assert subprocess.call([sys.executable, "-c", script, "set", "a.plan", "a", "status=done"]) == -signal.SIGKILL
     assert file.statuses == {"a": status, "b": "todo"}
     assert plan("claim", "a.plan").status == 0
+
+
+def test_a_task_with_no_id_can_be_needed(file):
+    file.write("task Write it\ntask Send it\n")
+    assert plan("set", "a.plan", ":2", "needs=:1").status == 0
+    assert file.text == "task write-it: Write it\ntask Send it\n  needs: write-it\n"
+
+
+def test_a_mistyped_owner_is_not_taken_for_an_idle_one(file):
+    file.write("task a\n  owner: backend\n")
+    assert "Did you mean `backend`?" in plan("claim", "a.plan", "--owner", "bakend").err
+    assert "Did you mean `backend`?" in plan("ready", "a.plan", "--owner", "Backend").out

@@ -9,6 +9,7 @@ from plan_lsp.errors import Refusal
 from plan_lsp.formats.json_export import task_object
 from plan_lsp.project.locking import changing
 from plan_lsp.runner.changes import claim
+from plan_lsp.runner.ready import no_task_for, tasks_of
 
 
 @click.command("claim")
@@ -24,6 +25,8 @@ def command(file: str, owner: str | None, by: str | None, form: str) -> None:
     try:
         with changing(file) as source:
             task = claim(source, owner, by or owner or _login())
+            if task is None and owner and not tasks_of(source.plan, owner):
+                raise Refusal(no_task_for(source.plan, owner))
             if task is None:
                 raise Refusal(f"No task is ready{f' for {owner}' if owner else ''}. `plan ready` says why.")
     except Refusal:

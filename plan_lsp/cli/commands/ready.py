@@ -10,7 +10,7 @@ from plan_lsp.formats.json_export import task_object
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.source import open_source
-from plan_lsp.runner.ready import held, open_questions, ready, tasks_of
+from plan_lsp.runner.ready import held, no_task_for, open_questions, ready, tasks_of
 
 _MOST_HELD = 20
 
@@ -37,10 +37,10 @@ def command(file: str, owner: str | None, every: bool, form: str) -> None:
 def _show(plan: Plan, owner: str | None, most: int | None) -> None:
     tasks, reasons = ready(plan, owner), held(plan, owner, most)
     _table("Ready", {task: _summary(task) for task in tasks})
-    if not tasks:
-        whose = f" for {owner}" if owner else ""
-        empty = "Every task is finished" if tasks_of(plan, owner) else "There is no task"
-        say(f"{'Nothing can start now' if reasons else empty}{whose}.")
+    if not tasks and tasks_of(plan, owner):
+        say(f"{'Nothing can start now' if reasons else 'Every task is finished'}{f' for {owner}' if owner else ''}.")
+    elif not tasks:
+        say(no_task_for(plan, owner) if owner else "There is no task.")
     _table("Questions", {question: question.title for question in open_questions(plan)})
     _table("Held", reasons)
     if more := sum(task.is_open_task for task in tasks_of(plan, owner)) - len(tasks) - len(reasons):

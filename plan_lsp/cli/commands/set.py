@@ -10,7 +10,8 @@ from plan_lsp.errors import BadInput
 from plan_lsp.formats.json_export import task_object
 from plan_lsp.model.block import Block
 from plan_lsp.project.locking import changing
-from plan_lsp.runner.changes import guarded, key_for, set_fields, values_in
+from plan_lsp.project.source import Source
+from plan_lsp.runner.changes import guarded, key_for, set_fields, values_in, with_ids
 from plan_lsp.wording import shortened
 
 
@@ -27,13 +28,13 @@ def command(file: str, ref: str, pairs: tuple[str, ...], form: str) -> None:
     """
     with changing(file) as source, guarded(source) as warnings:
         block = source.plan.find(ref)
-        set_fields(source, block, _fields(block, pairs))
+        set_fields(source, block, _fields(source, block, pairs))
     show(source, warnings)
     if form == "json":
         say_json(task_object(source.plan, block))
 
 
-def _fields(block: Block, pairs: Sequence[str]) -> dict[str, list[str]]:
+def _fields(source: Source, block: Block, pairs: Sequence[str]) -> dict[str, list[str]]:
     fields: dict[str, list[str]] = {}
     for pair in pairs:
         written, equals, text = pair.partition("=")
@@ -41,7 +42,7 @@ def _fields(block: Block, pairs: Sequence[str]) -> dict[str, list[str]]:
         if not equals or not key:
             raise BadInput(f"`{shortened(pair)}` is not KEY=VALUE, as in status=done.")
         kept = _present(block, key) if written.endswith("+") else []
-        fields.setdefault(key, kept).extend(values_in(block.type, key, text))
+        fields.setdefault(key, kept).extend(values_in(block.type, key, with_ids(source, key, text)))
     return fields
 
 
