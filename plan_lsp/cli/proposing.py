@@ -10,7 +10,7 @@ import click
 from plan_lsp.cli.diffs import unified
 from plan_lsp.cli.output import complain, format_option, say, say_json
 from plan_lsp.errors import BadInput
-from plan_lsp.project.locking import save
+from plan_lsp.project.locking import changing
 from plan_lsp.project.source import Source
 
 if TYPE_CHECKING:  # `plan --help` loads every command, and should not pay for pydantic
@@ -87,12 +87,18 @@ class Options:
             say("\n\n".join(f"[{each['role']}]\n{each['content']}" for each in messages) or "Nothing would be sent.")
         raise SystemExit(0)
 
-    def deliver(self, source: Source, proposal: "Proposal", **more: object) -> None:
-        """Prints the diff, and with `--write` applies it."""
-        diff = unified(source.name, source.plan.lines, proposal.edits)
+    def deliver(self, action: "Action[Any]", source: Source, job: "Job", compared: bool = False) -> None:
+        """Asks, prints the diff, and with `--write` applies it to the file as it is by then."""
+        from plan_lsp.planner.catching_up import caught_up
+        from plan_lsp.planner.differences import compare
+
+        proposal, before = self.propose(action, job), source.plan
         if self.write:
-            source.plan.apply(proposal.edits)
-            save(source)
+            with changing(source.name) as now:
+                proposal, before = caught_up(action, job, proposal, now.plan), now.plan.copy()
+                now.plan.apply(proposal.edits)
+        diff = unified(source.name, before.lines, proposal.edits)
+        more = compare(before, proposal.plan).as_json() if compared and self.form == "json" else {}
         self.report(diff, proposal, {"path": source.name, "diff": diff, **more})
         if self.form == "text":
             complain(f"Wrote {source.name}." if self.write else "Nothing was written; --write applies a proposal.")

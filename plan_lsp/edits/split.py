@@ -1,7 +1,7 @@
 """Replaces a task by its parts, so that nothing that it said is lost and no order is loosened."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.render import NewBlock, NewField
@@ -9,6 +9,7 @@ from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.syntax.schema import KEYS
 from plan_lsp.syntax.tree import BlockType
+from plan_lsp.syntax.values import parse_duration
 
 Fields = dict[str, list[str]]
 
@@ -16,6 +17,7 @@ Fields = dict[str, list[str]]
 _TO_EVERY_PART = ("owner", "kind", "priority", "due", "context", "touches", "tools", "retries", "timeout", "ignore")
 _TO_OPENING_PARTS = ("needs", "takes", "start")
 _TO_LAST_PART = ("gives", "goal", "wait", "accept", "run", "verify")
+_AFTER_ALL_THE_WORK = ("wait", "run", "verify")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,23 +37,27 @@ def split(draft: Draft, task: Block, parts: Sequence[Part]) -> list[Block]:
     if len(parts) < 2 or not all(part.title.strip() for part in parts):
         raise Refusal("A split needs at least two parts, each with a title.")
     after = [_earlier(part, n) for n, part in enumerate(parts)]
+    if any(text not in _given(parts[:-1], key) for key in _AFTER_ALL_THE_WORK for text in task.texts(key)):
+        after[-1] = sorted({*after[-1], *_closing(after)[:-1]})
     ids = _ids(draft, task, parts)
     fields = _fields(draft, task, parts, after, ids)
-    awaited = {n for earlier in after for n in earlier}
-    _rewire(draft, task, [id for n, id in enumerate(ids) if n not in awaited])
+    _rewire(draft, task, [ids[n] for n in _closing(after)])
 
-    origin = "" if any(task.title in part.title for part in parts) else f'Part of "{task.title}".'
+    parts = [part if task.description and not n else _with_origin(part, task) for n, part in enumerate(parts)]
     new = [
-        NewBlock(BlockType.TASK, id, part.title, f"{origin}\n{part.description}".strip(), _in_order(own))
+        NewBlock(BlockType.TASK, id, part.title, part.description, _in_order(own))
         for id, part, own in zip(ids[1:], parts[1:], fields[1:], strict=True)
     ]
     _become(draft, task, ids[0], parts[0], fields[0])
     return [task, *draft.insert(new, task)]
 
 
-def shares(hours: float, weights: Sequence[float], most: float | None = None) -> list[str]:
-    """Estimates that add up to `hours`, in rough proportion to `weights`, and none over `most` if that can be."""
-    count, seconds = len(weights), round(hours * 3600)
+def shares(hours: float, weights: Sequence[float], most: float | None = None, doubt: float = 0) -> list[str]:
+    """Estimates that add up to `hours`, in rough proportion to `weights`, and none over `most` if that can be.
+
+    Each is a range that reaches about `doubt` times itself to either side.
+    """
+    count, seconds = len(weights), max(1, round(hours * 3600))
     step = next((s for s in (1800, 900, 300, 60) if seconds % s == 0 and seconds >= s * count), 1)
     total = seconds // step
     cap = max(int(most * 3600) // step, -(-total // count)) if most else total
@@ -63,7 +69,14 @@ def shares(hours: float, weights: Sequence[float], most: float | None = None) ->
         fair = round(left * weights[n] / weight_left)
         units[n] = max(min(fair, cap, left - others), left - others * cap, 1)
         left, weight_left = left - units[n], weight_left - weights[n]
-    return [as_estimate(unit * step / 3600) for unit in units]
+    ends = [(unit - (spread := min(round(unit * doubt), unit - 1)), unit + spread) for unit in units]
+    return ["-".join(as_estimate(end * step / 3600) for end in dict.fromkeys(pair)) for pair in ends]
+
+
+def doubt_in(task: Block) -> float:
+    """The parts of a range are ranges too, or the forecast would take them for certain."""
+    whole = task.duration("estimate")
+    return whole.high / whole.hours - 1 if whole and whole.hours else 0
 
 
 def as_estimate(hours: float) -> str:
@@ -81,6 +94,22 @@ def _earlier(part: Part, index: int) -> list[int]:
     if not all(0 <= n < index for n in part.after):
         raise Refusal(f"Part {index + 1} can wait only for parts that come before it.")
     return sorted(set(part.after))
+
+
+def _closing(after: list[list[int]]) -> list[int]:
+    """The parts that no other waits for."""
+    return sorted(set(range(len(after))).difference(*after))
+
+
+def _given(parts: Sequence[Part], key: str) -> list[str]:
+    return [text for part in parts for text in part.fields.get(key, ())]
+
+
+def _with_origin(part: Part, task: Block) -> Part:
+    """Its doer sees only this part, and must know what it is for."""
+    if task.title in part.title:
+        return part
+    return replace(part, description=f'Part of "{task.title}".\n{part.description}'.strip())
 
 
 def _ids(draft: Draft, task: Block, parts: Sequence[Part]) -> list[str]:
@@ -125,20 +154,23 @@ def _add(own: Fields, key: str, values: list[str]) -> None:
 
 
 def _share_hours(task: Block, fields: list[Fields]) -> None:
-    if task.hours and not any("estimate" in own for own in fields):
-        for own, estimate in zip(fields, shares(task.hours, [1] * len(fields)), strict=True):
+    """Parts with no estimate share what the others leave."""
+    if not task.hours:
+        fields[0].setdefault("estimate", task.texts("estimate"))
+        return
+    taken = sum(each.hours for own in fields for text in own.get("estimate", ()) if (each := parse_duration(text)))
+    left, lacking = task.hours - taken, [own for own in fields if "estimate" not in own]
+    if lacking and round(left, 6) > 0:
+        for own, estimate in zip(lacking, shares(left, [1] * len(lacking), doubt=doubt_in(task)), strict=True):
             own["estimate"] = [estimate]
-    fields[0].setdefault("estimate", [] if task.hours else task.texts("estimate"))
+    if remark := task.text("estimate").partition("(")[2]:
+        fields[0]["estimate"] = [text if "(" in text else f"{text} ({remark}" for text in fields[0].get("estimate", ())]
 
 
 def _pass_results(draft: Draft, fields: list[Fields], after: list[list[int]], ids: list[str]) -> None:
     """The parts of a step that takes and gives are such steps too."""
-    graph = draft.plan.graph
     for own, earlier, id in zip(fields, after, ids, strict=True):
-        name = f"{id}-result"
-        while graph.outputs.is_taken(name) or graph.referrers(name) or name in graph.inputs:
-            name += "-2"
-        own.setdefault("gives", [name])
+        own.setdefault("gives", [draft.new_output(f"{id}-result")])
         own.setdefault("takes", [given for n in earlier for given in fields[n]["gives"]])
 
 

@@ -11,12 +11,10 @@ from functools import cache
 from typing import Any, TypedDict
 
 from plan_lsp.errors import BadInput, Refusal
+from plan_lsp.planner.keys import without_keys
 from plan_lsp.project.extras import require_extra
 from plan_lsp.project.user_config import UserConfig, config_path
 from plan_lsp.wording import shortened
-
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_SECRET_TEXT = re.compile(r"\bsk-[\w*.-]{4,}|(?<=Bearer )\S+|(?<=://)[^/\s@]+(?=@)|(?<=key=)[^&\s]+")
 
 
 class Message(TypedDict):
@@ -110,19 +108,6 @@ class Model:
             return f"{self.name} could not be reached at {self._config.api_base or 'its provider'}."
         detail = re.sub(r"^(?:[\w.]+(?:Error|Exception)(?::| -) )+", "", without_keys(str(error)))
         return f"{self.name} failed{f' ({status})' if status else ''}: {shortened(detail, 200)}"
-
-
-def without_keys(text: str) -> str:
-    """A provider's error can echo the key."""
-    return _SECRET_TEXT.sub("[key]", without_own_keys(text))
-
-
-def without_own_keys(text: str) -> str:
-    """Less the values of the environment's secrets."""
-    for name, value in os.environ.items():
-        if len(value) >= 8 and _SECRET_NAME.search(name):
-            text = text.replace(value, "[key]")
-    return text
 
 
 def _less_thinking(text: str) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import Field
 
-from plan_lsp.criteria.judge import judge
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.errors import Refusal
@@ -64,11 +63,10 @@ class Expand(Action[Details]):
         return schema_of(Details, set(_FILLABLE).difference(_lacking(job)), narrow)
 
     def changes(self, job: Job, reply: Details) -> Iterable[Change]:
-        testable = [text for text in reply.accept if not judge(text, job.context.settings.vague_words)]
         fields = {
             "goal": [reply.goal],
             "method": [reply.method],
-            "accept": testable or reply.accept,
+            "accept": job.testable(reply.accept),
             "owner": among(reply.owner, known_owners(job)),
             "estimate": [as_estimate(reply.estimate)] if reply.estimate else [],
             "context": real_paths(job, reply.context),
@@ -160,7 +158,7 @@ class Mend(Action[Reworded]):
 
     def changes(self, job: Job, reply: Reworded) -> Iterable[Change]:
         def change(job: Job, draft: Draft) -> list[str]:
-            if flaw := judge(reply.criterion, job.context.settings.vague_words):
+            if flaw := job.flaw(reply.criterion):
                 raise Refusal(f"{flaw.message} {flaw.hint}")
             if not reply.criterion or reply.criterion in job.target.texts(key := criterion_key(job)):
                 raise Refusal("The criterion must be a new one.")

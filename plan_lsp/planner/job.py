@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from plan_lsp.criteria.judge import Flaw, judge
 from plan_lsp.edits.draft import Draft
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
@@ -50,6 +51,14 @@ class Job:
     def repository(self) -> Repository:
         return Repository(self.root)
 
+    def flaw(self, criterion: str) -> Flaw | None:
+        settings = self.context.settings
+        return judge(criterion, settings.vague_words, settings.allowed_words)
+
+    def testable(self, criteria: list[str]) -> list[str]:
+        """Those that can be tested. If none can, all: their warnings then go back for repair."""
+        return [text for text in criteria if not self.flaw(text)] or criteria
+
     def require_open_task(self) -> None:
         task = self.target
         if not task.is_task:
@@ -63,15 +72,21 @@ class Job:
 Change = Callable[[Job, Draft], list[str]]
 
 
+class Ask(NamedTuple):
+    request: str
+    schema: dict[str, Any]
+
+
+class Copied(Refusal):
+    """The reply only repeats what the model was shown, so to show it more would not help."""
+
+
 class Action(ABC, Generic[R]):
     title: str
     reply: type[R]
     # An added error always ends in a refusal. An added warning is sent back for repair and then reported, unless:
     binding = frozenset({"unknown-owner", "unknown-tool"})  # it ends in a refusal too
     tolerated = frozenset({"forward-dependency", "late", "over-limit", "over-budget"})  # it is only reported
-    example: tuple[str, Reply] | None = (
-        None  # a request and a good reply: a small model learns more from it than from words
-    )
     answers_for_all = False  # whether faults that the plan already had count too
 
     def check(self, job: Job) -> None:
@@ -84,6 +99,10 @@ class Action(ABC, Generic[R]):
 
     def schema(self, job: Job) -> dict[str, Any]:
         return schema_of(self.reply)
+
+    def plainly(self, job: Job) -> Ask | None:
+        """The least that the action can do with, for a model that is lost in the whole request."""
+        return None
 
     @abstractmethod
     def changes(self, job: Job, reply: R) -> Iterable[Change]:

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.errors import Refusal
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.planner.job import Job
 from plan_lsp.planner.patterns import sentences
 from plan_lsp.planner.replies import Command, Hours, Name, Paragraph, Reply, Sentence, Title
@@ -46,6 +47,8 @@ class NewQuestion(Reply):
 def needless_keys(job: Job) -> set[str]:
     """The keys of a task that this plan has no use for."""
     plan = job.plan
+    if reads_markdown(plan.reader):  # it has no place for them
+        return {"kind", "takes", "gives", "tools", "verify", "questions"}
     if job.context.profile == "solution":
         keys = {"owner"}
     else:
@@ -77,7 +80,7 @@ def steps_of(job: Job, tasks: Sequence[NewTask], questions: Sequence[NewQuestion
             "gives": task.gives,
             "tools": task.tools,
         }
-        fields = {key: [as_id(name) for name in values if name] for key, values in names.items() if key not in needless}
+        fields = {key: [as_id(name) for name in values if name] for key, values in names.items()}
         fields |= {
             "estimate": [as_estimate(task.hours)] if task.hours else [],
             "context": real_paths(job, task.context, touched),
@@ -85,7 +88,9 @@ def steps_of(job: Job, tasks: Sequence[NewTask], questions: Sequence[NewQuestion
             "accept": task.accept,
             "verify": task.verify,
         }
-        fields = {key: list(dict.fromkeys(filter(None, values))) for key, values in fields.items()}
+        fields = {
+            key: list(dict.fromkeys(filter(None, values))) for key, values in fields.items() if key not in needless
+        }
         steps.append(Step(task.id, task.title, [need for need in task.needs if need], fields, task.description))
     # What a step takes orders it too, and the file should show that order.
     givers = {name: step.key for step in steps for name in step.fields.get("gives", ())}

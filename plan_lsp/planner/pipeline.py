@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Severity
-from plan_lsp.planner.client import Message, Model, how_to_set_up, without_keys
-from plan_lsp.planner.job import Action, Change, Job
+from plan_lsp.planner.client import Message, Model, how_to_set_up
+from plan_lsp.planner.job import Action, Ask, Change, Copied, Job
+from plan_lsp.planner.keys import without_keys
 from plan_lsp.planner.replies import read_reply
 from plan_lsp.project.user_config import UserConfig
 from plan_lsp.rules.checker import Diagnostic
@@ -62,6 +64,7 @@ class Planner:
 
     def propose(self, action: Action[Any], job: Job) -> Proposal:
         """Blocks while the model works. It changes nothing: the edits are the caller's to apply."""
+        writer_for(job.plan)  # refuses a format that is only read
         action.check(job)
         if self.asks_model(job):
             self._model = Model(self._config)
@@ -80,47 +83,48 @@ class Planner:
 
 
 def messages_for(action: Action[Any], job: Job) -> list[Message]:
-    schema = json.dumps(action.schema(job), separators=(",", ":"), ensure_ascii=False)
-    messages: list[Message] = [{"role": "system", "content": _ROLE + schema}]
-    if action.example:
-        request, reply = action.example
-        messages.append({"role": "user", "content": request})
-        messages.append({"role": "assistant", "content": reply.model_dump_json(exclude_unset=True)})
-    return [*messages, {"role": "user", "content": action.request(job)}]
+    return _opening(Ask(action.request(job), action.schema(job)))
+
+
+def _opening(ask: Ask) -> list[Message]:
+    schema = json.dumps(ask.schema, separators=(",", ":"), ensure_ascii=False)
+    return [{"role": "system", "content": _ROLE + schema}, {"role": "user", "content": ask.request}]
 
 
 def _converse(model: Model, action: Action[Any], job: Job) -> Proposal:
-    opening, schema = messages_for(action, job), action.schema(job)
-    messages, best, why = opening, None, ""
-    told: list[str] = []
+    whole, plain = Ask(action.request(job), action.schema(job)), action.plainly(job)
+    ask, messages = whole, _opening(whole)
+    best: Proposal | None = None
+    faults: list[str] = []
     for _ in range(1 + REPAIRS):
         try:
-            text = model.complete(messages, schema)
+            text = model.complete(messages, ask.schema)
         except Refusal:
             if best is None:
                 raise
             break
+        told, copies = faults, False
         try:
             reply = read_reply(text, action.reply)
             proposal = replace(_first_sound(action, job, action.changes(job, reply)), reply=reply)
         except Refusal as fault:
-            why, faults = str(fault), fault.faults if isinstance(fault, Faulty) else [str(fault)]
+            faults, copies = fault.faults if isinstance(fault, Faulty) else [str(fault)], isinstance(fault, Copied)
         else:
             faults = proposal.flaws
             best = proposal if best is None or len(faults) < len(best.flaws) else best
-            if not faults:
+            if not faults or ask is plain:
                 break
         listing = "".join(f"\n- {shortened(fault, 300)}" for fault in faults[:_MOST_FAULTS])
-        repair = f"That reply has faults:{listing}\nSend the whole JSON object again, with these mended."
-        messages = [*opening, {"role": "assistant", "content": text}, {"role": "user", "content": repair}]
-        if faults == told:  # the model only copies its last reply, so it starts again without it
-            afresh = f"{opening[-1]['content']}\nAvoid these faults:{listing}"
-            messages = [*opening[:-1], {"role": "user", "content": afresh}]
-        told = faults
+        if copies or faults == told:  # it would only copy its last reply, so it starts again without that
+            afresh = Ask(f"{whole.request}\nAvoid these faults:{listing}", whole.schema)
+            ask = plain if plain and best is None else afresh
+            messages = _opening(ask)
+        else:
+            repair = f"That reply has faults:{listing}\nSend the whole JSON object again, with these mended."
+            messages = [*_opening(ask), {"role": "assistant", "content": text}, {"role": "user", "content": repair}]
     if best is None:
-        raise Refusal(
-            without_keys(f"Nothing was changed: {model.name} gave no usable reply in {1 + REPAIRS} tries. {why}")
-        )
+        why = f"{model.name} gave no usable reply in {1 + REPAIRS} tries. {Faulty(faults)}"
+        raise Refusal(without_keys(f"Nothing was changed: {why}"))
     return best
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from plan_lsp.edits.render import NewField
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.planner.job import Job
+from plan_lsp.planner.repository import Repository
 from plan_lsp.syntax.tree import BlockType
 
 TASK = 6_000
@@ -78,18 +79,18 @@ def around_task(job: Job) -> str:
     return joined(
         rules(job),
         outline(job),
-        files(job, task.texts("context")),
+        files(job.repository, task.texts("context")),
         section("It waits for these, whose work is not part of it", titles(task.needs), NEIGHBOURS // 2),
         section("These wait for it, and are not part of it", titles(job.plan.graph.dependants(task)), NEIGHBOURS // 2),
         section("The task", shown(task), TASK),
     )
 
 
-def files(job: Job, entries: Sequence[str]) -> str:
+def files(repository: Repository, entries: Sequence[str], budget: int = FILES) -> str:
     """The short files leave what they do not use of the budget to the long ones."""
-    texts = (pair for entry in entries[: _MOST_FILES * 2] for pair in job.repository.texts(entry))
-    found = dict((name, text[: FILES + 1]) for name, text in islice(texts, _MOST_FILES))  # noqa: C402
-    sections, left = {}, FILES
+    texts = (pair for entry in entries[: _MOST_FILES * 2] for pair in repository.texts(entry))
+    found = dict((name, text[: budget + 1]) for name, text in islice(texts, _MOST_FILES))  # noqa: C402
+    sections, left = {}, budget
     for n, name in enumerate(sorted(found, key=lambda name: len(found[name]))):
         share = left // (len(found) - n)
         sections[name] = section(f"The file {name!r}", found[name], share)

@@ -11,11 +11,13 @@ from unicodedata import category
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from plan_lsp.errors import Refusal
+from plan_lsp.syntax.schema import SYNONYMS
 from plan_lsp.syntax.values import parse_duration
 from plan_lsp.wording import shortened
 
 _MOST_OBJECTS = 50
 _OBJECT_START = re.compile(r'\{\s*"')
+_OTHER_NAMES = {"estimate": "hours", "needs": "after", "value": "values"}
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -52,12 +54,18 @@ class Reply(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _forgiving(cls, data: object) -> object:
-        """`null` is no value, and one value is a list of one."""
+        """`null` is no value, one value is a list of one, and `depends_on` must not vanish for its name."""
         if not isinstance(data, dict):
             return data
         lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is list}
         given = {key: value for key, value in data.items() if value not in (None, "")}
+        given = {cls._key_meant(key): value for key, value in given.items()} | given
         return {key: [value] if key in lists and not isinstance(value, list) else value for key, value in given.items()}
+
+    @classmethod
+    def _key_meant(cls, written: str) -> str:
+        usual = SYNONYMS.get(written.lower().replace("_", "-"), written.lower())
+        return usual if usual in cls.model_fields else _OTHER_NAMES.get(usual, written)
 
 
 R = TypeVar("R", bound=Reply)

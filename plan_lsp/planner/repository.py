@@ -13,31 +13,16 @@ from pathspec import GitIgnoreSpec
 
 from plan_lsp.errors import BadInput
 from plan_lsp.model.paths import covers, is_glob, is_url, patterns, without_place
+from plan_lsp.planner.keys import holds_key, is_key_file, without_own_keys
 from plan_lsp.project.files import read_file
 from plan_lsp.project.walk import Ignores, walk
 
-_KEY_FILES = GitIgnoreSpec.from_lines(
-    """.env .env.* .envrc *.env .dev.vars *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.gpg *.asc
-    id_rsa* id_dsa* id_ecdsa* id_ed25519* .ssh .aws .azure .gnupg .kube .docker .config .netrc _netrc .npmrc .pypirc
-    .pgpass .htpasswd .git-credentials .vault-token .*_history kubeconfig *.tfvars *.tfstate* credentials secrets
-    .secrets *credentials*.json *secret*.json secrets.y*ml secrets.toml credentials.y*ml credentials.toml
-    service*account*.json auth.json token.json *api?key*.txt *apikey*.txt""".split()  # noqa: SIM905 - easier to scan
-)
-_KEY_TEXT = re.compile(
-    r"PRIVATE KEY-----|\b(?:sk-[\w-]{32}|AKIA[0-9A-Z]{16}|gh[pousr]_\w{36}|xox[bp]-\d|AIza[\w-]{35})"
-)
 _LINES = re.compile(r"[:#]L?([0-9]{1,9})(?:-L?([0-9]{1,9}))?$")
+_ELSEWHERE = re.compile(r"|\.\.|~.*|.*:")  # how a path that leaves the repository starts
+_EXCLUDES_FILE = re.compile(r'^[ \t]*excludesfile[ \t]*=[ \t]*"?([^"#;\n]+)', re.IGNORECASE | re.MULTILINE)
 _DEPTH = 3
 _MOST_IN_FOLDER = 30
 _MOST_SEARCHED = 20_000  # files looked at for one glob
-
-
-def is_key_file(path: Path) -> bool:
-    return _KEY_FILES.match_file(path.as_posix().lower())
-
-
-def holds_key(text: str) -> bool:
-    return _KEY_TEXT.search(text) is not None
 
 
 class Repository:
@@ -55,10 +40,8 @@ class Repository:
     def may_name(self, entry: str) -> bool:
         """Whether a model may point a task's doer at this path or glob, which need not exist yet."""
         root = self._root or Path.cwd()
-        if is_url(entry):
-            return True
         return all(
-            parts and parts[0] not in ("", "..", "~") and not is_key_file(Path(*parts))
+            parts and not _ELSEWHERE.fullmatch(parts[0]) and not is_key_file(Path(*parts))
             and (self._root is None or self.allows(root.joinpath(*parts)))
             for parts in patterns(entry)
         )  # fmt: skip
@@ -88,15 +71,15 @@ class Repository:
         for path in self._files(self._root, entry):
             if not self.allows(path) or not os.path.isfile(path):  # noqa: PTH113 - unlike Path.is_file, never raises
                 continue
-            with suppress(BadInput):  # binary, unreadable or huge
+            with suppress(BadInput, OSError):  # binary, unreadable or huge
                 text = read_file(path).text
-                if holds_key(text):
+                if holds_key(text) or not _is_spelled_so(self._root, path):
                     continue
                 place = entry[len(without_place(entry)) :]
                 if lines := _LINES.match(place):
                     first = max(1, int(lines[1]))
                     text = "\n".join(text.split("\n")[first - 1 : int(lines[2]) if lines[2] else None])
-                yield path.relative_to(self._root).as_posix() + place, text
+                yield path.relative_to(self._root).as_posix() + place, without_own_keys(text)
 
     def _files(self, root: Path, entry: str) -> Iterator[Path]:
         for pattern in () if is_url(entry) else patterns(entry):
@@ -128,12 +111,31 @@ class Repository:
     @cached_property
     def _excluded(self) -> GitIgnoreSpec:
         """What git ignores for this user alone."""
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
         valid: list[str] = []
-        for path in (config / "git/ignore", (self._root or Path()) / ".git/info/exclude"):
+        for path in _exclude_files(self._root or Path()):
             with suppress(BadInput):
                 for line in read_file(path).text.splitlines():
                     with suppress(ValueError):  # git passes over a malformed pattern
                         GitIgnoreSpec.from_lines([line])
                         valid.append(line)
         return GitIgnoreSpec.from_lines(valid)
+
+
+def _is_spelled_so(root: Path, path: Path) -> bool:
+    """Where a file system ignores letter case, `.GIT/config` opens a file that no pattern for `.git` hides."""
+    inner = path.relative_to(root)
+    return all(each.name in os.listdir(root / each.parent) for each in (inner, *inner.parents) if each.parts)  # noqa: PTH208
+
+
+def _exclude_files(root: Path) -> Iterator[Path]:
+    """Found without git, as no program is run for a prompt."""
+    home, git = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config"), root / ".git"
+    with suppress(BadInput):  # in a worktree or a submodule, `.git` is a file that names the folder
+        git = root / read_file(git).text.removeprefix("gitdir:").strip()
+        git /= read_file(git / "commondir").text.strip()
+    yield home / "git/ignore"
+    for path in (home / "git/config", Path.home() / ".gitconfig", git / "config"):
+        with suppress(BadInput):
+            for name in _EXCLUDES_FILE.findall(read_file(path).text):
+                yield Path(os.path.expanduser(name.strip()))  # noqa: PTH111 - unlike Path.expanduser, it never raises
+    yield git / "info/exclude"

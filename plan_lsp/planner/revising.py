@@ -16,7 +16,7 @@ from plan_lsp.planner.job import Action, Change, Job
 from plan_lsp.planner.new_tasks import MOST_TASKS, NewQuestion, NewTask, narrowed_keys, needless_keys, steps_of
 from plan_lsp.planner.replies import Name, Paragraph, Reply, schema_of
 from plan_lsp.planner.requirements import ORIGINS, Requirements, unsettled_answers, write_requirements
-from plan_lsp.planner.steps import Step, in_order, named, write_steps
+from plan_lsp.planner.steps import Step, in_order, may_name, named, write_steps
 from plan_lsp.syntax.tree import BlockType, Tree
 
 THE_PLAN = "(plan)"
@@ -30,9 +30,7 @@ Key = Literal[
 class Setting(Reply):
     id: Name = Field(description=f"the task's id, or {THE_PLAN}")
     key: Key
-    values: list[Paragraph] = Field(
-        [], max_length=100, description="all its values from now on; an estimate is like 3h"
-    )
+    values: list[Paragraph] = Field(max_length=100, description="all its values from now on; an estimate is like 3h")
 
 
 class Revision(Reply):
@@ -144,11 +142,15 @@ def _set(job: Job, draft: Draft, block: Block, key: str, values: list[str]) -> N
     if key == "title":
         draft.apply(draft.writer.set_title(block, " ".join(values)))
     elif key == "description":
-        draft.apply(draft.writer.set_description(block, " ".join(values)))
+        # What the model only repeats, or adds to, keeps its own layout.
+        said, before = " ".join(values), " ".join(block.description.split())
+        is_added_to = f"{said} ".startswith(f"{before} ")
+        text = f"{block.description}\n{said[len(before) :].strip()}".strip() if is_added_to else said
+        draft.apply(draft.writer.set_description(block, text))
     else:
         # The model saw each value on one line. One that it only repeats keeps its own layout.
         old = {" ".join(text.split()): text for text in block.texts(key)}
         new = [value for value in values if value not in old]
-        if key in ("context", "touches") and not all(map(job.repository.may_name, new)):
+        if key in ("context", "touches") and not all(may_name(job, entry) for entry in new):
             raise Refusal(f"`{key}` may name only files of the repository that are neither ignored nor secret.")
         draft.set_field(block, key, [old.get(value, value) for value in values])

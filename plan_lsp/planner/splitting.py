@@ -4,17 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from math import ceil
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from plan_lsp.criteria.judge import judge
 from plan_lsp.edits.draft import Draft
-from plan_lsp.edits.split import Part, as_estimate, shares, split
+from plan_lsp.edits.split import Part, as_estimate, doubt_in, shares, split
 from plan_lsp.errors import Refusal
 from plan_lsp.model.settings import Severity
 from plan_lsp.planner import prompts
-from plan_lsp.planner.job import Action, Change, Job
+from plan_lsp.planner.job import Action, Ask, Change, Copied, Job
 from plan_lsp.planner.patterns import Patterns
 from plan_lsp.planner.replies import Hours, Name, Reply, Sentence, Title, schema_of
 from plan_lsp.planner.steps import Step, among, in_order, known_owners
@@ -35,26 +34,21 @@ class ProposedPart(Reply):
     after: list[int] = Field(default=[], max_length=MOST_PARTS, description="numbers of the parts it waits for, from 1")
 
 
+def _titled(part: object) -> object:
+    return {"title": part} if isinstance(part, str) else part
+
+
 class Parts(Reply):
-    parts: list[ProposedPart] = Field(max_length=MOST_PARTS)
+    parts: list[Annotated[ProposedPart, BeforeValidator(_titled)]] = Field(max_length=MOST_PARTS)
 
 
-_EXAMPLE = Parts(
-    parts=[
-        ProposedPart(title="Measure and mark the line", hours=1, accept=["A peg marks each post."], after=[]),
-        ProposedPart(title="Set the posts", hours=4, accept=["All 9 posts stand upright."], after=[1]),
-        ProposedPart(title="Fix the boards", hours=3, accept=["No gap is over 2 cm."], after=[2]),
-    ]
-)
+class Titles(Reply):
+    parts: list[Title]  # the plainest reply that `Parts` can read
 
 
 class Split(Action[Parts]):
     title = "Split task"
     reply = Parts
-    example = (
-        'Split the task "Put up a garden fence" into 2 to 4 different, smaller parts.',
-        _EXAMPLE,
-    )
     tolerated = Action.tolerated | {"oversized-task", "missing-owner", "missing-estimate"}
 
     def check(self, job: Job) -> None:
@@ -66,16 +60,15 @@ class Split(Action[Parts]):
                 raise Refusal(f"Mend this first, or the parts would inherit it: {fault.message}")
 
     def request(self, job: Job) -> str:
-        task, (fewest, most) = job.target, _counts(job)
+        task = job.target
         criteria = "\n".join(f"{n}. {text}" for n, text in enumerate(task.texts("accept"), 1))
-        count = fewest if fewest == most else f"{fewest} to {most}"
         total = f" Their hours add up to {task.hours:g}." if task.hours else ""
         return prompts.joined(
             Patterns(job).house_rules(task.title),
             prompts.around_task(job),
             prompts.section("Its criteria", criteria, prompts.TASK),
             prompts.instruction(job),
-            f'Split the task "{shortened(task.title, 160)}" into {count} different, smaller parts, '
+            f'Split the task "{shortened(task.title, 160)}" into {_how_many(job)} different, smaller parts, '
             f"in the order in which to do them. Each takes at most {job.context.settings.largest_task_hours:g} hours."
             f"{total} Give each part its own title and a criterion. {prompts.CRITERIA}",
         )
@@ -92,12 +85,22 @@ class Split(Action[Parts]):
         }
         return schema_of(Parts, [key for key, is_needless in needless.items() if is_needless], narrow)
 
+    def plainly(self, job: Job) -> Ask:
+        task, (fewest, most) = job.target, _counts(job)
+        request = prompts.joined(
+            prompts.section("About the task", task.description, prompts.TASK),
+            prompts.instruction(job),
+            f'List {_how_many(job)} different steps to do this, in order: "{shortened(task.title, 160)}". '
+            "Each step is a short sentence that starts with a verb.",
+        )
+        return Ask(request, schema_of(Titles, narrow={"parts": {"minItems": fewest, "maxItems": most}}))
+
     def changes(self, job: Job, reply: Parts) -> Iterable[Change]:
         steps = _distinct(job, [_step(job, reply, n) for n in range(len(reply.parts))])
         fewest, most = _counts(job)
         if len(steps) < fewest or (job.parts and len(steps) > most):
             wanted = f"exactly {fewest}" if job.parts else f"at least {fewest}"
-            raise Refusal(
+            raise (Copied if len(steps) < fewest <= len(reply.parts) else Refusal)(
                 f"There must be {wanted} parts whose titles no other part or task has, and there are {len(steps)}."
             )
         return _ways(job, steps, [])
@@ -124,15 +127,19 @@ def _counts(job: Job) -> tuple[int, int]:
     return fewest, min(fewest + 2, MOST_PARTS)
 
 
+def _how_many(job: Job) -> str:
+    fewest, most = _counts(job)
+    return str(fewest) if fewest == most else f"{fewest} to {most}"
+
+
 def _step(job: Job, reply: Parts, index: int) -> Step:
     part, task = reply.parts[index], job.target
-    criteria, vague = task.texts("accept"), job.context.settings.vague_words
-    own = [text for text in part.accept if text]
+    criteria = task.texts("accept")
     kept = [criteria[n - 1] for n in part.keeps if 0 < n <= len(criteria)]
     fields = {
         "owner": [part.owner],
         "estimate": [as_estimate(part.hours)] if part.hours else [],
-        "accept": kept + ([text for text in own if not judge(text, vague)] or own),
+        "accept": kept + job.testable([text for text in part.accept if text]),
         "touches": [path for path in part.touches if path in task.texts("touches")],
     }
     # A part that says nothing of its order follows the one before it. Itself, or one that is not there, is no wait.
@@ -146,26 +153,31 @@ def _ordered(steps: list[Step]) -> list[Step]:
     try:
         return in_order(steps)
     except Refusal:
-        return [replace(step, needs=[steps[n - 1].key] if n else []) for n, step in enumerate(steps)]
+        return _chained(steps)
+
+
+def _chained(steps: list[Step]) -> list[Step]:
+    return [replace(step, needs=[steps[n - 1].key] if n else []) for n, step in enumerate(steps)]
 
 
 def _distinct(job: Job, steps: list[Step]) -> list[Step]:
-    """Small models copy themselves, the neighbours and the example. What waited for such a part waits for its needs."""
+    """Small models copy themselves and the neighbours. What waited for such a part waits for its needs."""
     task = job.target
-    seen = {block.title.casefold() for block in (*task.needs, *job.plan.graph.dependants(task))}
-    seen |= {part.title.casefold() for part in _EXAMPLE.parts}
+    seen = {"", *(_plain(block.title) for block in (*task.needs, *job.plan.graph.dependants(task)))}
     stands_for: dict[str, list[str]] = {}
     kept = []
     for step in _ordered(steps):
         needs = list(dict.fromkeys(key for need in step.needs for key in stands_for[need]))
-        is_new = step.title.casefold() not in seen
-        seen.add(step.title.casefold())
+        is_new = _plain(step.title) not in seen
+        seen.add(_plain(step.title))
         stands_for[step.key] = [step.key] if is_new else needs
         kept += [replace(step, needs=needs)] * is_new
     return kept
 
 
 def _ways(job: Job, steps: list[Step], notes: list[str]) -> Iterator[Change]:
+    if job.target.values("touches") and not all(step.fields.get("touches") for step in steps):
+        steps = _chained(steps)  # a part that names no file of its own changes all of the task's
     yield partial(_apply, steps, known_owners(job), notes)
     yield partial(_apply, steps, [], notes)  # with the task's own owners, no owner rule can break
 
@@ -189,21 +201,22 @@ def _estimates(job: Job, steps: Sequence[Step]) -> list[list[str]]:
     durations = [parse_duration("".join(step.fields.get("estimate", ()))) for step in steps]
     hours = [duration.hours if duration else 0 for duration in durations]
     if total := job.target.hours:
-        return [[each] for each in shares(total, [each or max(hours) or 1 for each in hours], largest)]
+        weights = [each or max(hours) or 1 for each in hours]
+        return [[each] for each in shares(total, weights, largest, doubt_in(job.target))]
     return [[as_estimate(min(each, largest))] if each else [] for each in hours]
 
 
 def _criteria(job: Job, steps: Sequence[Step]) -> list[list[str]]:
     """Each of the task's own stands once, word for word: at the last part that claims it, else the likeliest."""
-
-    def plain(text: str) -> str:
-        return " ".join(text.casefold().split()).rstrip(".")
-
-    proposed = [{plain(text): text for text in step.fields.get("accept", ())} for step in steps]
+    proposed = [{_plain(text): text for text in step.fields.get("accept", ())} for step in steps]
     homes: list[list[str]] = [[] for _ in steps]
     for text in job.target.texts("accept"):
-        claims = [own.pop(plain(text), None) is not None for own in proposed]
+        claims = [own.pop(_plain(text), None) is not None for own in proposed]
         likeness = [len(prompts.words(text) & prompts.words(step.title)) for step in steps]
         # One shared word is chance, and the last part is the only one at which every criterion can hold.
         homes[max(range(len(steps)), key=lambda n: (claims[n], max(likeness[n], 1), n))].append(text)
     return [[*kept, *own.values()] for kept, own in zip(homes, proposed, strict=True)]
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".")

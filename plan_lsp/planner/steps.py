@@ -11,7 +11,7 @@ from plan_lsp.edits.plan_writer import slug
 from plan_lsp.edits.render import NewBlock, NewField
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.block import Block
-from plan_lsp.model.paths import patterns
+from plan_lsp.model.paths import is_url, patterns
 from plan_lsp.model.plan import Plan
 from plan_lsp.planner.job import Job
 from plan_lsp.syntax.schema import KEYS
@@ -96,11 +96,18 @@ def among(name: str, known: Iterable[str]) -> list[str]:
     return [each for each in known if each.casefold() == name.casefold()][:1]
 
 
+def may_name(job: Job, entry: str) -> bool:
+    """Whether a model may point a task's doer at this. A URL must be one that the user wrote."""
+    if is_url(entry):
+        return entry in job.instruction or entry in job.plan.text
+    return job.repository.may_name(entry)
+
+
 def real_paths(job: Job, entries: Iterable[str], touched: Sequence[str] = ()) -> list[str]:
     """Models make paths up. These exist, or a task will write them, and they are no secret."""
     disk = job.context.disk
     return [
         entry
         for entry in entries
-        if job.repository.may_name(entry) and (entry in touched or (disk and not all(map(disk.lacks, patterns(entry)))))
+        if may_name(job, entry) and (entry in touched or (disk and not all(map(disk.lacks, patterns(entry)))))
     ]

@@ -12,12 +12,11 @@ from pydantic import BaseModel, ValidationError
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from plan_lsp.errors import BadInput, Refusal
-from plan_lsp.model.block import Block
-from plan_lsp.model.plan import Plan
 from plan_lsp.planner import actions
+from plan_lsp.planner.catching_up import caught_up, find_again
 from plan_lsp.planner.expanding import criterion_key
 from plan_lsp.planner.job import Action, Job
-from plan_lsp.planner.pipeline import Planner, Proposal, tried
+from plan_lsp.planner.pipeline import Planner, Proposal
 from plan_lsp.planner.reviewing import placed
 from plan_lsp.project.root import Folder
 from plan_lsp.project.user_config import editor_config
@@ -85,11 +84,10 @@ async def _carry_out(ls: PlanServer, command: str, argument: _Argument, remarks:
         raise Refusal("The plan was closed, so nothing was changed.")
     if action is actions.REVIEW:
         made = placed(job, proposal.reply)
-        still_there = ((_find_again(block, document.plan), text) for block, text in made)
+        still_there = ((find_again(block, document.plan), text) for block, text in made)
         remarks.show(document, [(block, text) for block, text in still_there if block])
         return False, "\n".join([*proposal.notes, *(f"{block.label}: {text}" for block, text in made)])
-    if document.plan.lines != job.plan.lines:
-        proposal = _caught_up(action, job, proposal, document.plan)
+    proposal = caught_up(action, job, proposal, document.plan)
     message = " ".join(proposal.notes)
     await _apply(ls, document, proposal, action.title, argument.preview)
     return True, message
@@ -107,32 +105,6 @@ def _job(document: Document, argument: _Argument, on_a_block: bool) -> Job:
     job = replace(job, task=block)
     here = [v.text for v in block.values(criterion_key(job)) if v.span.line <= line - block.line <= v.span.end_line]
     return replace(job, criterion="".join(here[:1]))
-
-
-def _caught_up(action: Action[Any], job: Job, proposal: Proposal, plan: Plan) -> Proposal:
-    """The same change, made to the text as it is now."""
-    now = {}
-    for block in [job.task] if job.task else _rewritten(job.plan, proposal.plan):
-        if (found := _find_again(block, plan)) is None:
-            raise Refusal(f"{block.label} was changed while the model worked, so nothing was applied. Try again.")
-        now[block] = found
-    later = replace(job, context=replace(job.context, plan=plan), task=job.task and now[job.task])
-    try:
-        action.check(later)
-        return tried(action, later, proposal.change)
-    except Refusal as refusal:
-        raise Refusal(f"The plan was changed while the model worked, so nothing was applied. {refusal}") from None
-
-
-def _rewritten(old: Plan, new: Plan) -> list[Block]:
-    kept = {block.tree for block in new.blocks}
-    return [block for block in old.blocks if block.tree not in kept or block is old.head]
-
-
-def _find_again(block: Block, plan: Plan) -> Block | None:
-    """The block of the other plan that says just the same."""
-    same = (each for each in plan.blocks if each.tree == block.tree)
-    return min(same, key=lambda each: abs(each.line - block.line), default=None)
 
 
 async def _apply(ls: PlanServer, document: Document, proposal: Proposal, title: str, preview: bool) -> None:

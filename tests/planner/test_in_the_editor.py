@@ -46,7 +46,7 @@ async def test_actions_on_a_task(model, start_editor, repo):
     assert (model.requests[0]["temperature"], model.requests[0]["max_tokens"]) == (0.5, 900)
     assert "needs: wire-route, nothing" in buffer.text
     assert "needs: wire-route, panel" in buffer.text
-    assert "task write-query: Write the query\n  owner: backend\n  estimate: 2h\n  needs: contract\n" in buffer.text
+    assert "  owner: backend\n  estimate: 2h\n  needs: contract\n" in buffer.text
     assert editor.messages[-1].startswith("Split api into write-query and wire-route: 4 h in all, as before.")
     (edit,) = editor.applied
     assert [each.needs_confirmation for each in edit.change_annotations.values()] == [True]

@@ -123,3 +123,53 @@ def test_expand_keeps_every_word_and_runs_nothing(model, repo):
     )
     assert "which has not been run: touch ran" in done.err
     assert not (repo / "ran").exists()
+
+
+def test_a_range_its_remark_and_the_title_outlive_a_split(model, example):
+    example.write_text("task a: Ship it\n  estimate: 4-12h (Bob's guess)\n")
+    new = after(model, example, TWO_PARTS, "split", "a")
+    assert [block.text("estimate") for block in new.nodes] == ["2h-6h (Bob's guess)", "2h-6h"]
+    assert [block.description for block in new.nodes] == ['Part of "Ship it".'] * 2
+
+
+@pytest.mark.parametrize(
+    ("field", "needs"),
+    [
+        ("goal: Fast.", [[], [], []]),
+        ("verify: make test", [[], [], ["one", "two"]]),
+        ("wait: 1h", [[], [], ["one", "two"]]),
+        ("touches: a.py", [[], ["one"], ["two"]]),
+    ],
+)
+def test_parts_run_side_by_side_only_where_that_is_safe(model, example, field, needs):
+    example.write_text(f"task a\n  {field}\n")
+    new = after(model, example, {"parts": [part(title, after=[]) for title in ("One", "Two", "Three")]}, "split", "a")
+    assert ([block.texts("needs") for block in new.nodes], check(new)) == (needs, [])
+
+
+@pytest.mark.parametrize("command", ["split", "expand"])
+def test_the_projects_allowed_words_are_no_flaw(model, example, repo, command):
+    (repo / "plan.toml").write_text('allowed-words = ["nice"]\n')
+    example.write_text("task a\n")
+    accept = ["The page is nice.", "2 tests pass."]
+    new = after(model, example, {"accept": accept, "parts": [part("One", accept=accept), part("Two")]}, command, "a")
+    assert new.nodes[0].texts("accept") == accept
+
+
+def test_a_model_points_only_at_urls_that_the_user_wrote(model, example):
+    example.write_text("task a\n  See https://example.org/spec first.\n")
+    context = ["https://example.org/spec", "https://example.org/made-up", "file:///secret", "C:/secret", "~ann/secret"]
+    assert after(model, example, {"context": context}, "expand", "a").find("a").texts("context") == context[:1]
+
+
+@pytest.mark.parametrize(("old", "new", "status"), [("task panel", "# Mine.\ntask panel", 0), ("4h", "5h", 1)])
+def test_the_file_may_change_while_the_model_works(model, example, old, new, status):
+    model.says(TWO_PARTS)
+    model.on_request = lambda: example.write_text(example.read_text().replace(old, new))
+    assert plan("split", example, "api", "--write").status == status
+    assert (new in example.read_text(), "wire-route" in example.read_text()) == (True, not status)
+
+
+def test_another_tools_file_is_refused_before_asking(model, repo):
+    (repo / "tasks.json").write_text('{"tasks": [{"id": 1, "title": "A", "status": "pending", "dependencies": []}]}')
+    assert ("only read" in plan("split", "tasks.json", "1").err, model.requests) == (True, [])

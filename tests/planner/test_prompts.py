@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.cli import plan
@@ -54,3 +56,32 @@ def test_a_prompt_is_bounded(repo, arguments):
     out = plan(arguments[0], "a.plan", arguments[1], "--dry-run").out
     assert len(out) < 50_000
     assert f"task {arguments[1].split()[-1]}:" in out
+
+
+def shown(repo, *entries):
+    (repo / "a.plan").write_text(f"task a\n  context: {', '.join(entries)}\n")
+    return plan("expand", "a.plan", "a", "--dry-run").out
+
+
+def test_the_users_own_ignore_files_count_in_a_worktree_too(repo, monkeypatch):
+    monkeypatch.setenv("HOME", str(repo / "home"))
+    write(repo, {"home/.gitconfig": "[core]\n\texcludesFile = ~/ignored # mine\n", "home/ignored": "one.txt\n"})
+    write(repo, {".git/worktrees/w/commondir": "../..\n", ".git/info/exclude": "two.txt\n"})
+    write(repo / "w", {".git": "gitdir: ../.git/worktrees/w\n", "one.txt": "LEAK", "two.txt": "LEAK", "3.txt": "Fine"})
+    monkeypatch.chdir(repo / "w")
+    out = shown(repo / "w", "*.txt")
+    assert ("LEAK" in out, "Fine" in out) == (False, True)
+
+
+def test_a_key_in_an_ordinary_file_is_not_sent(repo, monkeypatch):
+    monkeypatch.setenv("MISTRAL_API_KEY", "of-no-known-shape")
+    write(repo, {"a.py": "KEY = 'of-no-known-shape'", "b.py": "-----BEGIN PGP PRIVATE KEY BLOCK-----\nLEAK"})
+    out = shown(repo, "*.py")
+    assert ("KEY = '[key]'" in out, "LEAK" in out) == (True, False)
+
+
+def test_a_file_is_not_read_under_another_spelling(repo, monkeypatch):
+    write(repo, {".GIT/config": "LEAK"})
+    listdir = os.listdir  # as a file system that ignores case would list it
+    monkeypatch.setattr(os, "listdir", lambda folder: [name.replace(".GIT", ".git") for name in listdir(folder)])
+    assert "LEAK" not in shown(repo, ".GIT/config")

@@ -41,7 +41,14 @@ def test_a_draft_from_a_spec(model, repo):
     assert (new.head.text("complexity"), new.head.text("accept")) == ("3", "1 mail.")
     assert new.find("mail").description == 'The request says "Send one e-mail."\nIt also says "Never send e-mail."'
     assert new.find("read").texts("context") == ["spec.md"]
-    assert "exists already" in plan("new", "spec.md", "--write").err
+    assert "Wrote t-2.plan" in plan("new", "spec.md", "--write").err
+
+
+@pytest.mark.parametrize(
+    ("name", "why"), [("a.plan", "exists already"), ("a.md", "end in .plan"), ("x/a.plan", "no folder")]
+)
+def test_a_draft_with_no_place_to_go_is_refused_before_asking(model, example, name, why):
+    assert (why in plan("new", "Do it.", "-o", name).err, model.requests) == (True, [])
     assert plan("new", "sepc.md").status == 2
 
 
@@ -132,3 +139,23 @@ def test_diff_sees_meaning_and_not_layout(repo):
         "Changed task b\n  - needs: a\nChanged task e\n  - id: d\n  + id: e\nRemoved task a\n  - title: A\n"
         "Downstream: c.\n"
     )
+
+
+def test_a_revision_loses_nothing_to_a_loose_reply(model, example):
+    prose = "  Run this:\n  ```\n  make\n  ```\n"
+    example.write_text(text := f"task a\n{prose}  estimate: 1h\n")
+    model.says({"change": [{"id": "a", "key": "estimate", "to": "2h"}]})
+    assert (plan("revise", example, "Longer.", "--write").status, example.read_text()) == (1, text)
+    changes = [("estimate", "2h"), ("description", "Run this: ``` make ``` Twice.")]
+    new = {"id": "b", "title": "B", "depends_on": ["a"], "estimate": "3h"}
+    model.says({"change": [{"id": "a", "key": key, "value": value} for key, value in changes], "add": [new]})
+    assert plan("revise", example, "Longer.", "--write").status == 0
+    assert example.read_text() == f"task a\n{prose}  Twice.\n  estimate: 2h\n\ntask b: B\n  estimate: 3h\n  needs: a\n"
+
+
+def test_a_markdown_plan_is_revised_with_what_it_can_hold(model, repo):
+    (path := repo / "tasks.md").write_text("- [ ] T001 Make it\n")
+    model.says({"add": [{"id": "check", "title": "Check it", "needs": ["T001"], "verify": ["make"], "kind": "test"}]})
+    assert plan("revise", path, "Check it too.", "--write").status == 0
+    assert path.read_text().endswith("\n- [ ] T002 Check it (depends on T001)\n")
+    assert '"verify":{' not in model.prompt

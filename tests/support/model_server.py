@@ -29,6 +29,7 @@ class ModelServer(ThreadingHTTPServer):
         self.replies, self.requests = [""], []
         self.gate = threading.Event()
         self.gate.set()
+        self.on_request = lambda: None
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.env = {"PLAN_MODEL": "openai/scripted", "PLAN_API_BASE": self.url}
 
@@ -47,6 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         reply = server.replies.pop(0) if len(server.replies) > 1 else server.replies[0]
         server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        server.on_request()
         server.gate.wait()
         if isinstance(reply, Failure):
             return self._send(reply.status, {"error": {"message": f"No luck with {self.headers['Authorization'][7:]}"}})

@@ -33,7 +33,7 @@ class Item(NamedTuple):
 @format_option()
 def command(try_model: bool, form: str, **flags: Any) -> None:
     """Say what is set up and what is not."""
-    from plan_lsp.planner.client import without_keys
+    from plan_lsp.planner.keys import without_keys
 
     items = [
         item._replace(detail=without_keys(item.detail)) for item in (*_installed(), _project(), *_own(flags, try_model))

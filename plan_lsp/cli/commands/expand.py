@@ -23,4 +23,4 @@ def command(file: str, ref: str, instruction: str, **flags: Any) -> None:
     from plan_lsp.planner.actions import EXPAND
 
     options, source = Options(**flags), open_source(file)
-    options.deliver(source, options.propose(EXPAND, options.job(source, ref, instruction)))
+    options.deliver(EXPAND, source, options.job(source, ref, instruction))

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from os.path import abspath, isfile, lexists, realpath
+from itertools import chain, count
+from os.path import abspath, isdir, isfile, lexists, realpath
 from pathlib import Path
 from typing import Any
 
@@ -57,16 +58,16 @@ def command(request: str, output: Path | None, owners: tuple[str, ...], **flags:
         if output or owners or any(given.values()):
             raise BadInput(f"{request} is drafted in place. Write its profile, owners and limits in it.")
         source = open_source(request)
-        options.deliver(source, options.propose(DRAFT, options.job(source)))
+        options.deliver(DRAFT, source, options.job(source))
         return
     if output:
-        _require_new(output)
+        _require_place(output)  # before the model is paid for
     source = _seed(_words(request), given, owners, output or Path("new.plan"))
     proposal = options.propose(DRAFT, options.job(source))
-    path = output or Path(f"{slug(proposal.plan.title)}.plan")
+    path = output or _free_name(slug(proposal.plan.title))
     if options.write:
         with locked(path):
-            _require_new(path)
+            _require_place(path)
             write_file(path, FileText(proposal.plan.text, has_bom=False))
     options.report(
         "" if options.write else proposal.plan.text, proposal, {"path": str(path) if options.write else None}
@@ -89,7 +90,8 @@ def _words(request: str) -> str:
 
 def _spec(path: Path) -> str:
     """The user may name any file, but a link in a cloned repository may not name one for them."""
-    from plan_lsp.planner.repository import Repository, holds_key, is_key_file
+    from plan_lsp.planner.keys import holds_key, is_key_file
+    from plan_lsp.planner.repository import Repository
 
     root, named, real = root_of(Path.cwd()), Path(abspath(path)), Path(realpath(path))  # noqa: PTH100 - keeps links
     if named != real and named.is_relative_to(root) and not Repository(root).allows(named):
@@ -115,6 +117,15 @@ def _seed(request: str, given: dict[str, Any], owners: tuple[str, ...], path: Pa
     return Source(str(path), path, root, Context(Plan(text), settings_for(folder), Folder(root)), FileText(text, False))
 
 
-def _require_new(path: Path) -> None:
+def _free_name(stem: str) -> Path:
+    names = chain([stem], (f"{stem}-{n}" for n in count(2)))
+    return next(path for name in names if not lexists(path := Path(f"{name}.plan")))
+
+
+def _require_place(path: Path) -> None:
+    if path.suffix.lower() != ".plan":
+        raise BadInput(f"{path}: the name must end in .plan. `plan export` makes other formats of a plan.")
     if lexists(path):
         raise BadInput(f"{path} exists already. Name another file with -o.")
+    if not isdir(path.parent):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        raise BadInput(f"{path}: there is no folder {path.parent}.")

@@ -19,8 +19,6 @@ def command(file: str, change: str, **flags: Any) -> None:
     Prints the diff, then each changed line and the tasks downstream. Finished tasks are left alone.
     """
     from plan_lsp.planner.actions import REVISE
-    from plan_lsp.planner.differences import compare
 
     options, source = Options(**flags), open_source(file)
-    proposal = options.propose(REVISE, options.job(source, instruction=change))
-    options.deliver(source, proposal, **compare(source.plan, proposal.plan).as_json())
+    options.deliver(REVISE, source, options.job(source, instruction=change), compared=True)

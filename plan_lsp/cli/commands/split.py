@@ -24,4 +24,4 @@ def command(file: str, ref: str, parts: int | None, instruction: str, **flags: A
     from plan_lsp.planner.actions import SPLIT
 
     options, source = Options(**flags), open_source(file)
-    options.deliver(source, options.propose(SPLIT, options.job(source, ref, instruction, parts)))
+    options.deliver(SPLIT, source, options.job(source, ref, instruction, parts))
