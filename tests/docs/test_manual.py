@@ -17,7 +17,7 @@ from plan_lsp.model.settings import Severity
 from plan_lsp.rules.checker import check
 from tests.docs import generated
 from tests.docs.pages import PAGES, anchors, examples, prose
-from tests.support.cli import plan
+from tests.support.cli import plan, plan_process
 from tests.support.marks import EXAMPLES, ROOT
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -114,3 +114,23 @@ def test_a_shell_command_runs(words, repo):
     files = [_command(name).make_context(name, list(arguments)).params.get(key) for key in ("file", "path")]
     if name not in ("view", "mcp", "run", "doctor") and all((repo / file).exists() for file in files if file):
         assert plan(*words).status == 0
+
+
+@pytest.mark.parametrize(
+    ("row", "line"),
+    [
+        ("check", "check examples/export-status-faulty.plan"),
+        ("schedule", "schedule examples/export-status.plan"),
+        ("run", "run examples/export-status.plan --exec *=true --yes"),
+        ("diff", "diff examples/export-status.plan examples/weekly-digest.plan"),
+        ("new", "new Anything --pattern feature"),
+        ("split", "split examples/export-status.plan api --pattern feature"),
+        ("explain", "explain"),
+        ("doctor", "doctor"),
+    ],
+)
+def test_json_has_the_keys_that_the_manual_gives(row, line, repo):
+    shutil.copytree(EXAMPLES, repo / "examples")
+    keys = re.search(rf"(?m)^\| `{row}`[^|]*\|[^{{]*\{{(.*?)\}}", prose(ROOT / "docs/cli.md"))[1]
+    printed = plan_process(*line.split(), "--format", "json").json
+    assert set(keys.split(", ")) <= set(printed[0] if isinstance(printed, list) else printed)

@@ -106,6 +106,8 @@ def sound_plan(rng):
     for n in range(count):
         earlier = rng.sample(range(n), rng.randint(0, min(n, 3)))
         needs = f"needs: {', '.join(f't{m}' for m in earlier)}{rng.choice(['', f' # {next(words)}'])}"
+        if rng.random() < 0.3:
+            needs = f"needs:\n    # {next(words)}" + "".join(f"\n    - t{m} # {next(words)}" for m in earlier)
         optional = [
             *(f"{key}: {next(words)}" for key in ("accept", "accept", "goal", "x-own", "verify", "result", "touches")),
             *(f"# {next(words)}", f"Prose {next(words)}.", f"method: {next(words)}\n    {next(words)}"),
@@ -116,7 +118,7 @@ def sound_plan(rng):
         lines += [f"takes: g{rng.randrange(n)}"] if n and rng.random() < 0.3 else []
         rng.shuffle(lines)
         above, below = (rng.choice(["", "", f"# {next(words)}\n"]) for _ in range(2))
-        body = "".join(f"  {line}\n" for line in lines)
+        body = "".join(f"  {line}\n" for line in lines).replace("  ", rng.choice(["  ", "\t"]))
         blocks.append(f"{above}task t{n}: Do <{n}> {next(words)}\n{body}{below}")
     for _ in range(rng.randint(0, 2)):
         blocks.insert(rng.randint(0, count), blocks.pop(rng.randrange(count)))
