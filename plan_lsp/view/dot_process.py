@@ -3,37 +3,83 @@
 import faulthandler
 import json
 import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import pygraphviz
 
+from plan_lsp.view.folding import Drawn, Point, folded
+
 _POINTS = 72  # to the inch
+_STRAIGHT = 24  # a weight; Graphviz pulls eight times harder on a long edge than on a short one
+_SCREEN = 2  # its width over its height
 
 
-def _point(text: str) -> tuple[float, float]:
-    x, y = text.split(",")[-2:]
-    return round(float(x), 1), round(-float(y), 1)  # Graphviz's y points up
-
-
-def lay_out(job: dict[str, Any]) -> dict[str, Any]:
+def lay_out(job: dict[str, Any]) -> Drawn:
     """Nodes are numbers, so none of a plan's text reaches Graphviz."""
-    across = job["direction"] == "LR"
+    across, cards, (width, height) = job["direction"] == "LR", range(job["count"]), job["size"]
     graph = pygraphviz.AGraph(directed=True, rankdir=job["direction"], ranksep=0.7, nodesep=0.36)
-    graph.graph_attr.update(nslimit=8, mclimit=1 if len(job["sizes"]) < 300 else 0.3)
-    graph.node_attr.update(shape="box", fixedsize="true", label="")
+    graph.graph_attr.update(nslimit=8, mclimit=1 if len(cards) < 300 else 0.3)
+    graph.node_attr.update(shape="box", fixedsize="true", label="", width=width / _POINTS, height=height / _POINTS)
     graph.edge_attr.update(dir="none", tailport="e" if across else "s", headport="w" if across else "n")
-    for n, (width, height) in enumerate(job["sizes"]):
-        graph.add_node(n, width=width / _POINTS, height=height / _POINTS)
+    graph.add_nodes_from(cards)
     for n, members in enumerate(job["groups"]):
         graph.add_subgraph(members, name=f"cluster{n}", margin=job["margin"])
-    graph.add_edges_from(job["spacers"], style="invis")
-    graph.add_edges_from(job["edges"])
+    depths = _depths([*job["edges"], *job["spacers"]])
+    # A chain is kept straight, and the edges that skip along it do the bending.
+    for tail, head in job["edges"]:
+        graph.add_edge(tail, head, weight=_STRAIGHT if depths[head] - depths[tail] == 1 else 1)
+    # Unseen edges take room too, and one for each card is enough to hold it in its column.
+    holders = {head: tail for tail, head in job["spacers"] if depths[head] - depths[tail] <= 1}
+    graph.add_edges_from([(tail, head) for head, tail in holders.items()], style="invis")
     graph.layout("dot")
-    routes = (graph.get_edge(*edge).attr["pos"] or "" for edge in job["edges"])
-    return {
-        "centres": [_point(graph.get_node(n).attr["pos"]) for n in range(len(job["sizes"]))],
-        "routes": [[_point(each) for each in route.split(";")[0].split()] for route in routes],
-    }
+
+    def turned(points: Iterable[Point]) -> list[Point]:
+        return [(x, y) if across else (y, x) for x, y in points]
+
+    centres = turned(_point(graph.get_node(n).attr["pos"]) for n in cards)
+    _sort_loose(centres, job)
+    splines = (graph.get_edge(*edge).attr["pos"] or "" for edge in job["edges"])
+    routes = [turned(map(_point, spline.split(";")[0].split())) for spline in splines]
+    reach = (height if across else width) / 2 + (job["margin"] * 0.6 if job["groups"] else 0)
+    drawn = folded(Drawn(centres, routes, []), job["edges"], job["groups"], reach, _SCREEN if across else 1 / _SCREEN)
+    return Drawn(turned(drawn.centres), list(map(turned, drawn.routes)), drawn.rows)
+
+
+def _sort_loose(centres: list[Point], job: dict[str, Any]) -> None:
+    """Cards with no edge swap places in their column and phase, so that they stand in the file's order."""
+    joined = {n for edge in job["edges"] for n in edge}
+    group_of = {n: group for group, members in enumerate(job["groups"]) for n in members}
+    stacks = defaultdict(list)
+    for n, (x, _) in enumerate(centres):
+        if n not in joined:
+            stacks[group_of.get(n), x].append(n)
+    for stack in stacks.values():
+        for n, centre in zip(stack, sorted(centres[n] for n in stack), strict=True):
+            centres[n] = centre
+
+
+def _depths(edges: Iterable[Sequence[int]]) -> Counter[int]:
+    """The longest chain that leads to each node, as far as no cycle is in the way."""
+    tails: dict[int, list[int]] = defaultdict(list)
+    for tail, head in edges:
+        tails[head].append(tail)
+    sorter = TopologicalSorter(tails)
+    with suppress(CycleError):
+        sorter.prepare()
+    depths: Counter[int] = Counter()
+    for depth, nodes in enumerate(iter(sorter.get_ready, ())):
+        depths.update(dict.fromkeys(nodes, depth))
+        sorter.done(*nodes)
+    return depths
+
+
+def _point(text: str) -> Point:
+    x, y = text.split(",")[-2:]
+    return float(x), -float(y)  # Graphviz's y points up
 
 
 def main() -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from plan_lsp.view.cards import Card
-from plan_lsp.view.layout import Box, Direction, Point
+from plan_lsp.view.folding import Point
+from plan_lsp.view.layout import Box, Direction
 from plan_lsp.view.lettering import clipped, escape, width_of, wrapped
 from plan_lsp.wording import counted
 
-CARD_WIDTH, CARD_HEIGHT = 208, 84
 _TITLE_SIZE, _LINE_HEIGHT, _SMALL_SIZE = 13, 17, 11
 _ARROW = 8
 

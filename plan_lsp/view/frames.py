@@ -17,6 +17,7 @@ from plan_lsp.view.positions import Positions
 from plan_lsp.view.timeline import timeline_picture
 
 LAYOUT_SECONDS = 3.0
+_LAST_RESORT_SECONDS = 60.0  # a neighbourhood has nothing to fall back on
 
 
 class Frames:
@@ -60,7 +61,8 @@ class Frames:
             if self._layout and self._can_keep(self._layout.structure, structure):
                 return self._frame(deck, self._picture(deck, structure, self._layout, bool(note)), drawn, note)
             # The text may change during this, so the frame is begun again afterwards.
-            self._layout = await asyncio.to_thread(self._graphviz.lay_out, structure, LAYOUT_SECONDS)
+            seconds = _LAST_RESORT_SECONDS if note else LAYOUT_SECONDS
+            self._layout = await asyncio.to_thread(self._graphviz.lay_out, structure, seconds)
             if self._layout is None:
                 if note:
                     raise Refusal("Graphviz failed on a neighbourhood.")

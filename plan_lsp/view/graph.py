@@ -46,10 +46,7 @@ def neighbourhood(plan: Plan, centre: Block) -> list[Block]:
 def structure_of(deck: Deck, blocks: Sequence[Block], direction: Direction) -> Structure:
     plan, keys, shown = deck.plan, deck.keys, set(blocks)
     phases = {block: plan.phase_of(block) for block in blocks}
-    slots = tuple(
-        Slot(keys[block], drawing.CARD_WIDTH, drawing.CARD_HEIGHT, keys[phase] if phase else None)
-        for block, phase in phases.items()
-    )
+    slots = tuple(Slot(keys[block], keys[phase] if phase else None) for block, phase in phases.items())
     edges: list[Pair] = []
     hidden: list[Pair] = []
     needs = working_order(plan).needs
@@ -73,9 +70,10 @@ def graph_picture(
     members = defaultdict(list)
     for slot in structure.slots:
         if slot.phase:
-            members[slot.phase].append(boxes[slot.key])
-    for key, inside in members.items():
-        phase, frame = deck.keys.require(plan, key), drawing.around(inside, 16, top=22)
+            members[slot.phase, layout.rows[slot.key]].append(boxes[slot.key])
+    for (phase_key, row), inside in members.items():
+        key = f"{phase_key}.{row}"
+        phase, frame = deck.keys.require(plan, phase_key), drawing.around(inside, 16, top=22)
         work = totals(plan.in_phase(phase))
         progress = f"{work.done}/{work.tasks}" if work.tasks else ""
         parts[key] = drawing.phase_markup(key, shortened(phase.title, 200), progress, frame)

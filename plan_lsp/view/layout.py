@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from math import ceil, sqrt
-from pathlib import Path
 from typing import Literal, NamedTuple
 
+from plan_lsp.view.folding import Route
+
 Direction = Literal["LR", "TB"]
-Point = tuple[float, float]
 Pair = tuple[str, str]  # the keys of what is needed and of what needs it
 
+CARD_WIDTH, CARD_HEIGHT = 208, 84
 PHASE_MARGIN = 36  # between a phase's cards and its neighbours' frames
 
 
@@ -26,8 +27,6 @@ class Box(NamedTuple):
 
 class Slot(NamedTuple):
     key: str
-    width: float
-    height: float
     phase: str | None
 
 
@@ -51,7 +50,8 @@ class Structure(NamedTuple):
 class Layout(NamedTuple):
     structure: Structure
     boxes: Mapping[str, Box]
-    routes: Mapping[Pair, list[Point]]  # each a start, then three points for each cubic curve
+    routes: Mapping[Pair, Route]
+    rows: Mapping[str, int]  # a long chain is wrapped
 
 
 class Graphviz:
@@ -62,8 +62,8 @@ class Graphviz:
 
     def start(self) -> "subprocess.Popen[str]":
         if self._process is None:
-            # -P keeps the script's folder, and so any module of the same name as a library, off the path.
-            command = [sys.executable, "-P", str(Path(__file__).with_name("dot_process.py"))]
+            # -P keeps the current folder, which may be a stranger's repository, off the path.
+            command = [sys.executable, "-P", "-m", "plan_lsp.view.dot_process"]
             pipe = subprocess.PIPE
             self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
         return self._process
@@ -83,7 +83,8 @@ class Graphviz:
             "seconds": seconds,
             "direction": structure.direction,
             "margin": PHASE_MARGIN,
-            "sizes": [(slot.width, slot.height) for slot in structure.slots],
+            "count": len(number),
+            "size": (CARD_WIDTH, CARD_HEIGHT),
             "groups": [[number[key] for key in keys] for phase, keys in phases.items() if phase],
             "edges": [(number[tail], number[head]) for tail, head in structure.edges],
             "spacers": [(number[tail], number[head]) for tail, head in spacers],
@@ -92,15 +93,17 @@ class Graphviz:
         assert process.stdin and process.stdout
         try:
             print(json.dumps(job), file=process.stdin, flush=True)
-            answer = json.loads(process.stdout.readline())
+            centres, routes, rows = json.loads(process.stdout.readline())
         except (OSError, ValueError):
             self.close()
             return None
         boxes = {
-            slot.key: Box(round(x - slot.width / 2, 1), round(y - slot.height / 2, 1), slot.width, slot.height)
-            for slot, (x, y) in zip(structure.slots, answer["centres"], strict=True)
+            key: Box(round(x - CARD_WIDTH / 2, 1), round(y - CARD_HEIGHT / 2, 1), CARD_WIDTH, CARD_HEIGHT)
+            for key, (x, y) in zip(number, centres, strict=True)
         }
-        return Layout(structure, boxes, dict(zip(structure.edges, answer["routes"], strict=True)))
+        return Layout(
+            structure, boxes, dict(zip(structure.edges, routes, strict=True)), dict(zip(number, rows, strict=True))
+        )
 
 
 def _by_phase(structure: Structure) -> dict[str | None, list[str]]:

@@ -12,7 +12,7 @@ from plan_lsp.view import drawing
 from plan_lsp.view.cards import Card, Deck
 from plan_lsp.view.graph import MOST_CARDS, Picture
 from plan_lsp.view.layout import Box
-from plan_lsp.view.lettering import clipped, escape
+from plan_lsp.view.lettering import clipped, escape, width_of
 from plan_lsp.wording import counted, in_hours
 
 _NAMES, _ROW, _BAR, _PADDING = 130, 38, 30, 8
@@ -36,15 +36,23 @@ def timeline_picture(deck: Deck, selected: Block | None) -> tuple[Picture, Seque
     axis = _Axis(times, blocks)
     lanes, bars, top = {}, {}, 0.0
     for n, (name, members) in enumerate(_lanes(blocks)):
-        rows = 0
-        for block, row, x, width in _stacked(axis, members):
-            card, rows = deck.card(block), max(rows, row + 1)
+        next_in_row: dict[int, float] = {}
+        placed = []
+        for block, row, x, width in reversed(list(_stacked(axis, members))):
+            placed.append((block, row, x, width, next_in_row.get(row, axis.right) - x - width))
+            next_in_row[row] = x
+        rows = len(next_in_row)
+        for block, row, x, width, free in reversed(placed):
+            card = deck.card(block)
             key = card.key if card.key not in bars else f"{card.key}.{n}"  # it is in each of its owners' lanes
             wait = axis.x(times.finish[block]) - x - width
-            bars[key] = _bar(key, card, Box(x, top + _PADDING + row * _ROW, width, _BAR), wait, block in times.late)
+            box = Box(x, top + _PADDING + row * _ROW, width, _BAR)
+            bars[key] = _bar(key, card, box, wait, free, block in times.late)
         height = (rows - 1) * _ROW + _BAR + 2 * _PADDING
-        lanes[f"lane{n}"] = (
-            f'<g id="lane{n}" class="lane"><rect y="{top:g}" width="{axis.right:g}" height="{height}" rx="8"/>'
+        strip = f'y="{top:g}" height="{height}" rx="8"'
+        lanes[f"lane{n}"] = f'<g id="lane{n}" class="lane"><rect {strip} width="{axis.right:g}"/></g>'
+        lanes[f"owner{n}"] = (
+            f'<g id="owner{n}" class="owner"><rect {strip} width="{_NAMES - 8}"/>'
             f'<text class="name" x="12" y="{top + 27:g}">{escape(clipped(name, _NAMES - 20, 13))}</text></g>'
         )
         top += height + 6
@@ -112,10 +120,14 @@ def _stacked(axis: _Axis, blocks: Sequence[Block]) -> Iterator[tuple[Block, int,
         yield block, row, x, width if end > x else 0
 
 
-def _bar(key: str, card: Card, box: Box, wait: float, is_late: bool) -> str:
+def _bar(key: str, card: Card, box: Box, wait: float, free: float, is_late: bool) -> str:
+    """A title that does not fit in its bar goes after it, if more room is `free` there."""
     x, y, width, height = box
     room = width or _USUAL_BAR
-    title = clipped(f"Late: {card.title}" if is_late else card.title, room - 34, 11.5) if room > 52 else ""
+    title, left, length = f"Late: {card.title}" if is_late else card.title, 27.0, room - 34
+    if width and wait <= 1 and length < min(free - 16, width_of(title, 11.5)):
+        left, length = width + 4, free - 16
+    title = clipped(title, length, 11.5) if length > 18 else ""
     waiting = f'<path class="wait" d="M{width:g} {height / 2:g}h{wait:g}"/>' if wait > 1 else ""
     return (
         f'<g id="{key}" class="card bar {drawing.classes_of(card)}{" instant" * (not width)}" role="option" '
@@ -123,5 +135,5 @@ def _bar(key: str, card: Card, box: Box, wait: float, is_late: bool) -> str:
         f'transform="translate({x:g} {y:g})"><title>{escape(drawing.spoken(card))}</title>{waiting}'
         f"{drawing.outline('task', max(room - 3, 2), height)}"
         f'<g class="state">{drawing.icon(card, 15, height / 2) if room > 26 else ""}</g>'
-        f'<text class="name" x="27" y="19">{escape(title)}</text></g>'
+        f'<text class="name" x="{left:g}" y="19">{escape(title)}</text></g>'
     )

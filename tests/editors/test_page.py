@@ -234,7 +234,7 @@ def test_looking_around(open_view):
     view.button("Top down")
     eventually(lambda: view.box("build")["y"] == pytest.approx(view.box("docs")["y"], abs=2))
     view.page.get_by_role("tab", name="Timeline").click()
-    expect(view.page.locator(".lane")).to_contain_text(["ann", "bob"])
+    expect(view.page.locator(".owner")).to_contain_text(["ann", "bob"])
     view.select("build")
     expect(view.field("estimate")).to_have_value("4h")
 

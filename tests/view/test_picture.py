@@ -29,7 +29,7 @@ async def test_cards_selection_search_and_timeline(open_page):
     assert page.box("spec")[1] < page.box("build")[1] < page.box("ship")[1]
 
     await page.say("show", tab="timeline")
-    assert ["".join(lane.itertext()) for lane in page.having("lane")] == ["ann", "bob", "Checkpoints"]
+    assert ["".join(lane.itertext()) for lane in page.having("owner")] == ["ann", "bob", "Checkpoints"]
     (x, _, width, _), (next_x, _, next_width, _) = page.box("spec"), page.box("build")
     assert (next_x, next_width) == (x + width, 2 * width)
 

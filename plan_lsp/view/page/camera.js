@@ -4,11 +4,13 @@ import { the } from "./dom.js";
 
 const SMALLEST = 0.02;
 const LARGEST = 3;
-const LEGIBLE = 0.55;
+const LEGIBLE = 0.75;
+const FAR = 0.45;
 const FOOTER = 48;
 
 export const canvas = the("canvas", SVGSVGElement);
 const world = the("world", SVGGElement);
+const owners = the("owners", SVGGElement);
 let [x, y, scale] = [0, 0, 1];
 
 /**
@@ -19,6 +21,8 @@ export function pan(dx, dy) {
   x += dx;
   y += dy;
   world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+  owners.setAttribute("transform", `translate(${Math.max(0, -x / scale)})`); // the timeline's names stay in view
+  canvas.classList.toggle("far", scale < FAR);
 }
 
 /**
@@ -55,7 +59,7 @@ export function zoom(factor, fixed = middle()) {
 export function fit(bounds, start) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight - FOOTER];
   const whole = Math.min(1.15, width / bounds.width, height / bounds.height);
-  scale = Math.max(start && whole < 0.4 ? LEGIBLE : SMALLEST, whole);
+  scale = Math.max(start && whole < FAR ? LEGIBLE : SMALLEST, whole);
   /** @type {(room: number, from: number, length: number, at?: number) => number} */
   const offset = (room, from, length, at = from) =>
     length * scale <= room + 1

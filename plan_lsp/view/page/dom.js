@@ -59,5 +59,6 @@ export function offer(select, prompt, options) {
 
 /** @param {import("./protocol.js").Problem} problem */
 export function problemLine({ severity, line, message }) {
-  return make("p", { className: `problem ${severity}` }, make("b", {}, `Line ${line}, ${severity}: `), message);
+  const words = message.split(/`([^`]+)`/).map((part, n) => (n % 2 ? make("code", {}, part) : part));
+  return make("p", { className: `problem ${severity}` }, make("b", {}, `Line ${line}, ${severity}: `), ...words);
 }

@@ -8,6 +8,7 @@ const GLIDE = { duration: 220, easing: "ease-out" };
 const back = the("back", SVGGElement);
 const edges = the("edges", SVGGElement);
 const cards = the("cards", SVGGElement);
+const owners = the("owners", SVGGElement);
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {Frame | undefined} */
@@ -92,7 +93,7 @@ export function show(next) {
 
 /** @param {Frame} next */
 function patch({ isFresh, removed, changed }) {
-  for (const layer of isFresh ? [back, edges, cards] : []) {
+  for (const layer of isFresh ? [back, edges, cards, owners] : []) {
     layer.replaceChildren();
   }
   for (const id of removed) {
@@ -104,7 +105,7 @@ function patch({ isFresh, removed, changed }) {
   const moves = [];
   for (const part of [...parsed.children]) {
     const old = document.getElementById(part.id);
-    const layer = part.matches(".card") ? cards : part.matches(".edge") ? edges : back;
+    const layer = part.matches(".card") ? cards : part.matches(".edge") ? edges : part.matches(".owner") ? owners : back;
     if (!old) {
       layer.insertBefore(part, part.matches(".lane") ? layer.firstChild : null);
       continue;
