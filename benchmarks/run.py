@@ -2,6 +2,7 @@
 """Times plan-lsp beside its peers and prints Markdown tables. The peers must be on PATH: see docs/performance.md."""
 
 import argparse
+import gc
 import os
 import shutil
 import sys
@@ -115,6 +116,7 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     if not shutil.which("vscode-json-language-server") and {"peers", "requests"} & {*args.only}:
         parser.error("vscode-json-language-server is not on PATH. See docs/performance.md.")
+    gc.disable()  # the client's own pauses would be charged to whichever server sends most
     for part in args.only:
         PARTS[part](Options(args.tasks, args.shapes, args.rounds, args.seed))
 

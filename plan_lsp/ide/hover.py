@@ -66,16 +66,17 @@ def _block(out: Markup, plan: Plan, block: Block) -> None:
 
 
 def _node(out: Markup, plan: Plan, block: Block) -> None:
-    out.heading(block.title or block.type, f"({block.type} {block.id})" if block.id else f"({block.type})")
-    status = status_of(plan, block)
+    name = f" {block.id}" if block.id and block.tree.title else ""
+    out.heading(block.title or block.type, f"({block.type}{name})")
+    status = f"Status: {status_of(plan, block)}{', ready' * is_ready(plan, block)}"
     if block.type is BlockType.QUESTION:
-        status = f"answered: {shortened(answer, 200)}" if (answer := block.text("answer")) else "open"
+        status = f"Answer: {shortened(answer, 200)}" if (answer := block.text("answer")) else "Status: open"
     out.line(
         f"Owner: {listed(block.owners)}" if block.owners else "",
-        f"Status: {status}{', ready' * is_ready(plan, block)}",
+        status,
         f"Estimate: {estimate}" if (estimate := block.text("estimate")) else "",
     )
-    out.bullets(block.texts("accept"))
+    out.bullets([*block.texts("accept"), *(f"Verify: {shortened(each, 200)}" for each in block.texts("verify"))])
     out.line(f"Waits for: {_labels(block.needs)}")
     out.line(f"Needed by: {_labels(plan.graph.dependants(block))}")
     times = schedule(plan)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from plan_lsp.syntax.schema import PRIORITIES
-from plan_lsp.syntax.tree import NODE_TYPES, BlockType, Duration, Field, Tree, Value
+from plan_lsp.syntax.tree import NODE_TYPES, BlockType, Duration, Field, Money, Tree, Value
 from plan_lsp.text import Span
 from plan_lsp.wording import shortened
 
@@ -61,6 +61,10 @@ class Block:
     def duration(self, key: str) -> Duration | None:
         value = self.value(key)
         return value.data if value and isinstance(value.data, Duration) else None
+
+    def money(self, key: str) -> Money | None:
+        value = self.value(key)
+        return value.data if value and isinstance(value.data, Money) else None
 
     def integer(self, key: str, default: int) -> int:
         value = self.value(key)

@@ -66,7 +66,8 @@ class Graph:
 
     def strays(self) -> Iterator[tuple[Block, Value]]:
         """The ids in links that name nothing, but for those that some block's `references` hold."""
-        for name, sites in self._links.items():
+        # A file with no id at all declares its tasks in a way that was not read, so it is not at fault.
+        for name, sites in self._links.items() if self.ids else ():
             if self.ids.get(name) is None:
                 for site, links in sites.items():
                     waiters = (value for link in links for value in link.waiters)

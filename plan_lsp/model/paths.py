@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Set
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, product, takewhile
 from unicodedata import normalize
 
 Pattern = tuple[str, ...]  # the segments of a path, with no braces left
@@ -14,6 +14,7 @@ Pattern = tuple[str, ...]  # the segments of a path, with no braces left
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 _PLACE = re.compile(r"(?::L?[0-9]+(?:[-:]L?[0-9]+)?|(?<=\w)#[\w-]+)$")
 _MOST_ALTERNATIVES = 256
+_MOST_REMEMBERED = 1 << 16  # more than a large plan has, since an edit of one path has all compared again
 
 
 def is_url(text: str) -> bool:
@@ -25,7 +26,7 @@ def without_place(text: str) -> str:
     return _PLACE.sub("", text)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def patterns(text: str) -> tuple[Pattern, ...]:
     """One pattern for each alternative in braces."""
     text = normalize("NFC", without_place(text)).replace("\\", "/")
@@ -69,30 +70,36 @@ def covers(pattern: Pattern, other: Pattern) -> bool:
     return len(other) in matched
 
 
-def _fixed_start(pattern: Pattern) -> Pattern:
-    return tuple(takewhile(lambda segment: not is_glob(segment), pattern))
-
-
 def overlaps(texts: Iterable[str]) -> dict[str, set[str]]:
-    """For each path or glob, those that surely share a file with it, itself included."""
-    written: defaultdict[Pattern, set[str]] = defaultdict(set)
-    found: dict[str, set[str]] = {text: set() for text in texts}
-    for text in found:
+    """For each path or glob that surely shares a file with another of them, those others."""
+    written: dict[Pattern, tuple[str, ...]] = {}
+    globs = set()
+    for text in set(texts):
         for pattern in patterns(text):
-            written[pattern].add(text)
-    for wide, narrow in _covering_pairs(list(written)):
-        for text in written[wide]:
-            found[text] |= written[narrow]
-        for text in written[narrow]:
-            found[text] |= written[wide]
-    return found
+            written[pattern] = (*written[pattern], text) if pattern in written else (text,)
+        if is_glob(text):
+            globs.update(patterns(text))
+    found: defaultdict[str, set[str]] = defaultdict(set)
+    alike = [(pattern, pattern) for pattern, spellings in written.items() if len(spellings) > 1]
+    for wide, narrow in chain(alike, _covering_pairs(written.keys(), globs)):
+        for one, other in product(written[wide], written[narrow]):
+            if one != other:
+                found[one].add(other)
+                found[other].add(one)
+    return dict(found)
 
 
-def _covering_pairs(all_patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, Pattern]]:
+def _covering_pairs(all_patterns: Set[Pattern], globs: Set[Pattern]) -> Iterator[tuple[Pattern, Pattern]]:
     # Only a pattern rooted in one of a path's own folders can cover it, which spares comparing every pair.
     rooted: defaultdict[Pattern, list[Pattern]] = defaultdict(list)
+    for glob in globs:
+        rooted[tuple(takewhile(lambda segment: not is_glob(segment), glob))].append(glob)
+    in_folder: defaultdict[Pattern, list[Pattern]] = defaultdict(list)
     for pattern in all_patterns:
-        rooted[_fixed_start(pattern)].append(pattern)
-    for narrow in all_patterns:
-        for depth in range(len(_fixed_start(narrow)) + 1):
-            yield from ((wide, narrow) for wide in rooted.get(narrow[:depth], ()) if covers(wide, narrow))
+        in_folder[pattern[:-1]].append(pattern)
+    for folder, narrows in in_folder.items():
+        for above in [folder[:depth] for depth in range(len(folder) + 1)]:
+            wides = rooted.get(above, []) + ([above] if above in all_patterns else [])
+            yield from (pair for pair in product(wides, narrows) if covers(*pair))
+    for root in rooted.keys() & all_patterns:  # `src/**` covers `src` too
+        yield from ((wide, root) for wide in rooted[root] if covers(wide, root))

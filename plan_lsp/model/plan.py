@@ -28,6 +28,7 @@ class Change:
     touched: set[Block] = field(default_factory=set)  # new, or with a new tree
     removed: set[Block] = field(default_factory=set)
     facets: set[str] = field(default_factory=set)
+    reread: set[Block] = field(default_factory=set)  # their text may differ, even if their trees do not
 
 
 class Plan:
@@ -165,6 +166,7 @@ class Plan:
                 self._swap(block, handle.tree if handle else None, tree, change, moved_names)
             new.append(block)
         self.blocks[splice.first : splice.stop] = new
+        change.reread.update(new)
         if moved:
             change.facets.add("lines")
 

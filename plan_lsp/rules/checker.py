@@ -33,6 +33,10 @@ class Diagnostic(NamedTuple):
         return [(block.place(span), message) for block, span, message in self.finding.related]
 
 
+def _blocks_of(findings: Sequence[Finding]) -> set[Block]:
+    return {place.block for finding in findings for place in (finding, *finding.related)}
+
+
 class _BlockRun:
     def __init__(self, rule: Rule, severity: Severity, check: EachBlock) -> None:
         self.rule, self.severity, self._check = rule, severity, check
@@ -74,9 +78,7 @@ class _PlanRun:
         found = list(self._check.check(context))
         if not disturbed and found == self._found:
             return False
-        self._found = found
-        self._pointed_into = {finding.block for finding in found}
-        self._pointed_into.update([related.block for finding in found for related in finding.related])
+        self._found, self._pointed_into = found, _blocks_of(found)
         return True
 
     def findings(self) -> Iterable[Finding]:
@@ -95,6 +97,7 @@ class Checker:
         self._logged: set[str] = set()
         self._pending: Change | None = Change()
         self._diagnostics: list[Diagnostic] = []
+        self._shown_in: set[Block] = set()
         context.plan.listeners.append(self._note)
 
     def close(self) -> None:
@@ -106,8 +109,9 @@ class Checker:
     def diagnostics(self) -> list[Diagnostic]:
         """In file order. It is the very same list for as long as no edit bears on it."""
         change, self._pending = self._pending, None
-        if change and self._update(change):
+        if change and (self._update(change) or not self._shown_in.isdisjoint(change.reread)):
             self._diagnostics = sorted(self._report(), key=lambda d: (d.span, d.rule.name, d.finding.message))
+            self._shown_in = _blocks_of([each.finding for each in self._diagnostics])
         return self._diagnostics
 
     def _note(self, change: Change) -> None:
@@ -115,6 +119,7 @@ class Checker:
         pending.touched |= change.touched
         pending.removed |= change.removed
         pending.facets |= change.facets
+        pending.reread |= change.reread
 
     def _update(self, change: Change) -> bool:
         """Whether the report may differ."""

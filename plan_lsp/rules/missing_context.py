@@ -46,14 +46,23 @@ def check(context: Context) -> Iterator[Finding]:
     makers = [block for block in plan.having("touches") if block.status != "dropped"]
     same = overlaps([*bit, *(text for block in makers for text in block.texts("touches"))])
     makes = {
-        block: sum(bit[other] for other in {o for text in block.texts("touches") for o in same[text] & bit.keys()})
+        block: sum(
+            bit[other]
+            for other in {o for text in block.texts("touches") for o in {text, *same.get(text, ())} & bit.keys()}
+        )
         for block in makers
     }
     upstream = written_order(plan).upstream(makes)
     for block, value in absent:
         if not (upstream[block] | makes.get(block, 0)) & bit[value.text]:
             message = f"`{shortened(without_place(value.text))}` does not exist, and no earlier task touches it."
-            yield Finding(block, value.span, message, "Correct the path, or wait for the task that `touches` it.")
+            yield Finding(block, value.span, message, _hint(value.text))
+
+
+def _hint(text: str) -> str:
+    if " " in text and "/" not in text and "." not in text.rstrip("."):
+        return "`context` holds paths. If this is prose, write `description:` in front of the line."
+    return "Correct the path, or wait for the task that `touches` it."
 
 
 RULE = Rule(

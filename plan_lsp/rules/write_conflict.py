@@ -24,7 +24,7 @@ task logging
 ```
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
@@ -58,12 +58,15 @@ class _Rivals(NamedTuple):
 
 @derived("touches", "status")
 def _rivals(plan: Plan) -> _Rivals:
-    touching: defaultdict[str, list[Block]] = defaultdict(list)
-    for block in plan.having("touches"):
-        if block.is_open_task:
-            for text in set(block.texts("touches")):
-                touching[text].append(block)
-    shared = {text: same for text, same in overlaps(touching).items() if len(same) > 1 or len(touching[text]) > 1}
+    open_tasks = [block for block in plan.having("touches") if block.is_open_task]
+    paths = [(text, block) for block in open_tasks for text in block.texts("touches")]
+    uses = Counter([text for text, _ in paths])
+    others = overlaps(uses)
+    shared = {text: {text, *others.get(text, ())} for text, count in uses.items() if count > 1 or text in others}
+    touching: defaultdict[str, set[Block]] = defaultdict(set)
+    for text, block in paths:
+        if text in shared:
+            touching[text].add(block)
     tasks = sorted({task for text in shared for task in touching[text]}, key=line_of)
     bit = {task: 1 << n for n, task in enumerate(tasks)}
     own = {text: sum(bit[task] for task in touching[text]) for text in shared}

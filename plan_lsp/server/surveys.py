@@ -101,7 +101,7 @@ class PerBlock(dict[Block, T], Generic[T]):
         return made
 
     def _forget(self, change: Change) -> None:
-        for block in (*change.touched, *change.removed):
+        for block in (*change.reread, *change.removed):
             self.pop(block, None)
 
 
