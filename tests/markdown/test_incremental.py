@@ -9,7 +9,7 @@ from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Settings
 from plan_lsp.rules.checker import Checker, check
 from plan_lsp.rules.rule import Context
-from plan_lsp.text import Edit, Span
+from plan_lsp.text import Edit, LineChange, Span
 from tests.markdown.samples import ALL, read
 
 PIECES = [
@@ -17,8 +17,12 @@ PIECES = [
     *("```\n", "<!--", "-->", "<div>\n", "---\n", "- [ ] ", "- [x] T002 [P] Edit `src/api.py`\n", "  - [ ] 1.1 b\n"),
     *("### Task 1.2: c\n", "## User Story 3\n", "**Acceptance Criteria**:\n", " (depends on T007)", "[P] ", "1.3"),
     *("\nT006 → T004-T005\n", "\nT099 depends on T001\n", "  - _Depends: 1, 2.1_\n", "T00", "[NEEDS CLARIFICATION: a]"),
+    *("\n    2. [ ] 2.1.1 c\n", "\n  text\n", "\n- - [ ] d\n", "\n-\n  ", "\n\t- [ ] e\n", "\n  ## f\n", "\n  ```\n"),
     '\n```json\n{"waves": [{"tasks": ["2.1", "7"]}, {"tasks": ["1.1"]}]}\n```\n',
 ]
+
+
+NESTED = "- [ ] 1. a\n  - [ ] 1.1 b\n    1. [ ] c\n    2. [ ] d\n\n  e\n  - f\n    - [ ] 1.2 g\n    - [ ] 1.3 h\n- [ ] 2. i\n"
 
 
 def seen(plan, diagnostics):
@@ -33,7 +37,7 @@ def seen(plan, diagnostics):
 @pytest.mark.parametrize("seed", range(24))
 def test_edits_equal_a_fresh_parse(seed, caplog):
     rng = random.Random(seed)
-    plan = read("\n".join(rng.sample(list(ALL.values()), rng.choice((1, 1, 2)))))
+    plan = read("\n".join(rng.sample([*ALL.values(), NESTED], rng.choice((1, 1, 2)))))
     checker = Checker(Context(plan, Settings()))
     for _ in range(25):
         line = rng.randrange(len(plan.lines))
@@ -45,3 +49,9 @@ def test_edits_equal_a_fresh_parse(seed, caplog):
         assert seen(plan, checker.diagnostics()) == seen(fresh, found)
         assert not working_order(plan).stuck or any(d.rule.name == "dependency-cycle" for d in found)
     assert not caplog.records
+
+
+def test_typing_in_a_subtask_reads_only_its_neighbours():
+    plan = read("- [ ] 1. All\n" + "".join(f"  - [ ] 1.{n} a\n" for n in range(1, 50)))
+    splice = plan.reader.reparse(plan.lines, plan.blocks, LineChange(25, 26, plan.lines[25:26]))
+    assert (splice.first, splice.stop) == (24, 26)

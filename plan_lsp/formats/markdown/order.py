@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from plan_lsp.formats.markdown.ids import parent_id
 from plan_lsp.formats.markdown.trees import Layout, layout_of
 from plan_lsp.model.block import Block
+from plan_lsp.model.paths import overlaps
 from plan_lsp.model.plan import Plan, derived
 
 Needs = dict[Block, list[Block]]
@@ -179,11 +181,20 @@ def _needs_first(natural: list[Block]) -> list[Block]:
     return found
 
 
-@derived("edges")
+@derived("edges", "touches")
 def side_by_side(plan: Plan) -> dict[Block, Block]:
-    """For each `[P]` task, the first of the run that it may be worked on with."""
+    """For each task in a run of `[P]` tasks of which two share a file, the first of that run."""
+    if not plan.having("x-parallel"):
+        return {}
     parent_of = parents(plan.blocks)
     siblings: defaultdict[Block | None, list[Block]] = defaultdict(list)
     for task in plan.nodes:
         siblings[parent_of.get(task)].append(task)
-    return {task: run[0] for tasks in siblings.values() for run in _runs(tasks) if len(run) > 1 for task in run}
+    runs = [run for tasks in siblings.values() for run in _runs(tasks) if len(run) > 1]
+    sharing = [run for run in runs if _overlap(tuple([path for task in run for path in task.texts("touches")]))]
+    return {task: run[0] for run in sharing for task in run}
+
+
+@lru_cache(maxsize=8192)
+def _overlap(paths: tuple[str, ...]) -> bool:
+    return len(set(paths)) < len(paths) or any(len(same) > 1 for same in overlaps(paths).values())

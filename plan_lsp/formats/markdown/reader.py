@@ -34,22 +34,23 @@ class MarkdownReader:
 
     def reparse(self, lines: Sequence[str], blocks: Sequence[Block], change: LineChange) -> Splice:
         first = max(0, bisect_right(blocks, change.first - 1, key=line_of) - 1)
-        while first and not layout_of(blocks[first].tree).is_top:
+        while first and layout_of(blocks[first].tree).nest is None:
             first -= 1
-        start, scope = (blocks[first].line, layout_of(blocks[first].tree).scope) if first else (0, Scope())
+        start = blocks[first].line if first else 0
+        scope, nest = layout_of(blocks[first].tree)[:2] if first else (Scope(), None)
         shift = len(change.lines) - (change.stop - change.first)
         stop = bisect_left(blocks, max(change.stop, 1), key=line_of)
         while True:
-            while stop < len(blocks) and not layout_of(blocks[stop].tree).is_top:
+            while stop < len(blocks) and layout_of(blocks[stop].tree).nest is None:
                 stop += 1
             # Read the next block's first line too. If it means what it did, so does all that follows it.
             end = blocks[stop].line + shift if stop < len(blocks) else len(lines)
-            rows = rows_of(lines[start : end + 1], starts_file=not start)
+            rows = rows_of(lines[start : end + 1], nest)
             found = list(cuts(rows, scope, self.is_spec))
             if stop == len(blocks):
                 break
             old = blocks[stop].tree
-            if found[-1][:3] == (end - start, old.type, layout_of(old).scope) and rows[-1].is_top:
+            if (*found[-1][:3], rows[-1].nest) == (end - start, old.type, *layout_of(old)[:2]):
                 found.pop()
                 break
             stop = min(len(blocks), stop + 4 * (stop - first + 1))

@@ -13,7 +13,11 @@ import pyromark
 from plan_lsp.text import bare
 
 _MARKER = re.compile(r"\s*+(?:[-*+]|[0-9]++[.)])\s*+")
+_PLAIN_MARKER = re.compile(r"[ \t]*+(?:[-*+]|[0-9]++[.)]) {1,4}+(?=[\[A-Za-z?]|\*\*\w)")  # with text after it
 _HASHES = re.compile(r"\s*+(#++)\s*+")
+
+# The bullets of the list items around a line. Below these alone, the text from that line on parses as in its file.
+Nest = tuple[str, ...]
 
 
 class Kind(Enum):
@@ -32,16 +36,14 @@ class Row:
     level: int = 0  # a heading's
     size: int = 1  # an item's lines, with the items inside it
     comments: str = ""
-
-    @property
-    def is_top(self) -> bool:
-        """Whether the text from here on parses the same with nothing above it."""
-        return (self.kind is Kind.HEADING and not self.depth) or (self.kind is Kind.ITEM and self.depth == 1)
+    nest: Nest | None = None  # None where parsing cannot start
 
 
-def rows_of(lines: Sequence[str], starts_file: bool) -> list[Row]:
-    texts = [bare(line) for line in lines]
-    if starts_file and texts[0].startswith("\ufeff"):
+def rows_of(lines: Sequence[str], nest: Nest | None) -> list[Row]:
+    """`nest` is that of the first line, or None at the start of the file."""
+    above = [text for bullet in nest or () for text in (f"{bullet}x", "")]
+    texts = [*above, *map(bare, lines)]
+    if nest is None and texts[0].startswith("\ufeff"):
         texts[0] = " " + texts[0][1:]
     # The parser counts bytes. No other character shapes a block, so one `?` for each makes its offsets ours.
     source = "\n".join(texts).encode("ascii", "replace").decode().replace("\0", "?")
@@ -50,7 +52,7 @@ def rows_of(lines: Sequence[str], starts_file: bool) -> list[Row]:
     for event, place in events:
         if type(event) is dict and "Text" not in event:
             scan.take(event, place["start"], place["end"])
-    return scan.finished()
+    return scan.finished()[len(above) :]
 
 
 class _Scan:
@@ -85,16 +87,21 @@ class _Scan:
             self._quoted_until = end
 
     def finished(self) -> list[Row]:
-        stops: list[int] = []
+        around: list[tuple[int, Nest | None]] = []  # where each item stops, and the nest of those inside it
         for n, row in enumerate(self._rows):
-            while stops and stops[-1] <= n:
-                stops.pop()
+            while around and around[-1][0] <= n:
+                around.pop()
             row.text = row.text.rstrip()
             if row.kind is Kind.ITEM:
-                stops.append(n + row.size)
-            elif row.kind is not Kind.HEADING:
+                row.nest = around[-1][1] if around else ()
+                bullet = _PLAIN_MARKER.match(self._source, self._offsets[n])
+                inside = (*row.nest, bullet[0]) if bullet and row.nest is not None else None
+                around.append((n + row.size, inside))
+            elif row.kind is Kind.HEADING:
+                row.nest = None if around else ()
+            else:
                 row.start = len(row.text) - len(row.text.lstrip())
-            row.depth = len(stops)
+            row.depth = len(around)
         return self._rows
 
     def _lines(self, start: int, end: int) -> range:

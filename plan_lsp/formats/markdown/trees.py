@@ -8,7 +8,7 @@ from typing import NamedTuple
 from plan_lsp.formats.markdown import marks
 from plan_lsp.formats.markdown.dependencies import statements
 from plan_lsp.formats.markdown.passage import Passage, passages
-from plan_lsp.formats.markdown.rows import Kind, Row
+from plan_lsp.formats.markdown.rows import Kind, Nest, Row
 from plan_lsp.formats.markdown.sections import Cut, Scope, requirement_number
 from plan_lsp.formats.markdown.task import TaskText
 from plan_lsp.syntax.passages import Piece, dedented, joined
@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     """Where a block stands among the others."""
 
     scope: Scope  # above its first line
-    is_top: bool  # parsing can start here
+    nest: Nest | None
     level: int  # a heading's
     depth: int  # an item's
     id: str = ""
@@ -44,7 +44,7 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     """`rows` run from the cut up to the next one."""
     first, size = rows[0], _size(cut, rows)
     every = list(passages(rows))
-    layout = Layout(cut.scope, first.is_top and cut.type is not BlockType.OTHER, first.level, first.depth)
+    layout = Layout(cut.scope, None if cut.type is BlockType.OTHER else first.nest, first.level, first.depth)
     header = Span(0, len(first.text) - len(first.text.lstrip()), 0, len(first.text))
     fields: list[Field] = []
     links: list[Link] = []
