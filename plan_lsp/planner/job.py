@@ -1,7 +1,7 @@
 """What the user asked for, and what every action has to say about it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -75,6 +75,7 @@ Change = Callable[[Job, Draft], list[str]]
 class Ask(NamedTuple):
     request: str
     schema: dict[str, Any]
+    examples: Sequence[tuple[str, Reply]] = ()  # requests with good replies, which stand in the schema's place
 
 
 class Copied(Refusal):

@@ -17,7 +17,7 @@ from plan_lsp.wording import shortened
 
 _MOST_OBJECTS = 50
 _OBJECT_START = re.compile(r'\{\s*"')
-_OTHER_NAMES = {"estimate": "hours", "needs": "after", "value": "values"}
+_OTHER_NAMES = {"estimate": "hours", "needs": "after", "value": "values", "steps": "parts"}
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -59,11 +59,11 @@ class Reply(BaseModel):
             return data
         lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is list}
         given = {key: value for key, value in data.items() if value not in (None, "")}
-        given = {cls._key_meant(key): value for key, value in given.items()} | given
+        given = {cls.key_meant(key): value for key, value in given.items()} | given
         return {key: [value] if key in lists and not isinstance(value, list) else value for key, value in given.items()}
 
     @classmethod
-    def _key_meant(cls, written: str) -> str:
+    def key_meant(cls, written: str) -> str:
         usual = SYNONYMS.get(written.lower().replace("_", "-"), written.lower())
         return usual if usual in cls.model_fields else _OTHER_NAMES.get(usual, written)
 
@@ -73,7 +73,7 @@ R = TypeVar("R", bound=Reply)
 
 def read_reply(text: str, shape: type[R]) -> R:
     """The last JSON object in the text that has any of the shape's keys, whatever stands around it."""
-    found = [data for data in _objects(text) if not shape.model_fields.keys().isdisjoint(data)]
+    found = [data for data in _objects(text) if any(shape.key_meant(key) in shape.model_fields for key in data)]
     if not found:
         raise Refusal(f'The reply is not the JSON object that was asked for: "{shortened(text)}"')
     try:

@@ -1,5 +1,6 @@
 """Split. The model names the parts; ids, hours, homes for criteria and rewiring are ours."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ from plan_lsp.syntax.values import parse_duration
 from plan_lsp.wording import in_hours, listed, shortened
 
 MOST_PARTS = 20
+_NUMBERING = re.compile(r"^[0-9]+[.)] ")
 
 
 class ProposedPart(Reply):
@@ -43,7 +45,19 @@ class Parts(Reply):
 
 
 class Titles(Reply):
-    parts: list[Title]  # the plainest reply that `Parts` can read
+    steps: list[Title]  # the plainest reply that `Parts` can read
+
+
+# Given one example, a small model copies it. Given two short ones, it follows them.
+_EXAMPLES = {
+    "Put up a garden fence": ["Measure and mark the line", "Set the posts", "Fix the boards"],
+    "Add a search box to the shop": [
+        "Choose the fields to search",
+        "Index the products",
+        "Draw the box and its results",
+    ],
+}
+_PLAINLY = "Break this task into {} smaller steps: {}"
 
 
 class Split(Action[Parts]):
@@ -90,10 +104,10 @@ class Split(Action[Parts]):
         request = prompts.joined(
             prompts.section("About the task", task.description, prompts.TASK),
             prompts.instruction(job),
-            f'List {_how_many(job)} different steps to do this, in order: "{shortened(task.title, 160)}". '
-            "Each step is a short sentence that starts with a verb.",
+            _PLAINLY.format(_how_many(job), shortened(task.title, 160)),
         )
-        return Ask(request, schema_of(Titles, narrow={"parts": {"minItems": fewest, "maxItems": most}}))
+        examples = [(_PLAINLY.format("2 to 4", title), Titles(steps=steps)) for title, steps in _EXAMPLES.items()]
+        return Ask(request, schema_of(Titles, narrow={"steps": {"minItems": fewest, "maxItems": most}}), examples)
 
     def changes(self, job: Job, reply: Parts) -> Iterable[Change]:
         steps = _distinct(job, [_step(job, reply, n) for n in range(len(reply.parts))])
@@ -145,7 +159,7 @@ def _step(job: Job, reply: Parts, index: int) -> Step:
     # A part that says nothing of its order follows the one before it. Itself, or one that is not there, is no wait.
     after = part.after if "after" in part.model_fields_set else [index]
     needs = [f"part {n}" for n in after if 0 < n <= len(reply.parts) and n != index + 1]
-    return Step(f"part {index + 1}", part.title, needs, fields)
+    return Step(f"part {index + 1}", _NUMBERING.sub("", part.title), needs, fields)
 
 
 def _ordered(steps: list[Step]) -> list[Step]:
@@ -161,9 +175,10 @@ def _chained(steps: list[Step]) -> list[Step]:
 
 
 def _distinct(job: Job, steps: list[Step]) -> list[Step]:
-    """Small models copy themselves and the neighbours. What waited for such a part waits for its needs."""
+    """Small models copy themselves, neighbours and examples. What waited for such a part waits for its needs."""
     task = job.target
     seen = {"", *(_plain(block.title) for block in (*task.needs, *job.plan.graph.dependants(task)))}
+    seen |= {_plain(title) for titles in _EXAMPLES.values() for title in titles}
     stands_for: dict[str, list[str]] = {}
     kept = []
     for step in _ordered(steps):

@@ -53,6 +53,7 @@ def held(plan: Plan, owner: str | None = None, most: int | None = None) -> dict[
     waits = running_waits(plan)
     delayed = behind(plan, waits)
     reasons: dict[Block, str] = {}
+    worded: dict[tuple[Block, ...], str] = {}  # by needs, as many tasks can wait behind one long row of dropped ones
     for task in tasks_of(plan, owner):
         if len(reasons) == most:
             break
@@ -65,7 +66,9 @@ def held(plan: Plan, owner: str | None = None, most: int | None = None) -> dict[
             missing = [each.value.text for each in plan.graph.references(task) if each.target is None]
             reasons[task] = f"waits for {listed(missing)}, which the plan does not have"
         elif not is_ready(plan, task):
-            reasons[task] = f"waits for {listed([_state(each) for each in waiting_for(plan, task)], most=4)}"
+            if (needs := tuple(working_order(plan).needs[task])) not in worded:
+                worded[needs] = f"waits for {listed([_state(each) for each in waiting_for(plan, task)], most=4)}"
+            reasons[task] = worded[needs]
         elif task in delayed:
             reasons[task] = f"waits until {waits[delayed[task]]:%Y-%m-%d %H:%M}, after {delayed[task].label}"
         elif too_early(task):

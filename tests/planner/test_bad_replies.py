@@ -130,3 +130,11 @@ def test_the_users_file_gives_way_to_flags(model, example, monkeypatch):
     assert (model.requests[0]["temperature"], model.requests[0]["max_tokens"]) == (0, 700)
     example.with_name("config.toml").write_text("modle = 'x'\n")
     assert "Did you mean `model`?" in refused(example, status=2)
+
+
+def test_a_model_that_only_copies_is_asked_plainly(model, example):
+    steps = {"steps": ["1. Write the query", "2. Set the posts", "3. Wire the route"]}
+    model.says({"parts": [{"title": "Same"}, {"title": "Same."}]}, steps)
+    done = plan("split", example, "api", "-i", "Query first.")
+    assert "Split api into write-query and wire-route: 4 h in all" in done.err
+    assert (len(model.requests), "Query first." in model.prompt, "The plan and" in model.prompt) == (2, True, False)
