@@ -49,10 +49,16 @@ def _lines(pattern):
     yield from itertools.product([*signs, *words], _UNITS[:4])
 
 
-def _stalls(run, start, unit):
+def _seconds(run, start, unit, length):
     began = time.process_time()
-    run(start + unit * (4000 // len(unit)) + "\x01")
-    if time.process_time() - began < 0.004:
+    run(start + unit * (length // len(unit)) + "\x01")
+    return time.process_time() - began
+
+
+def _stalls(run, start, unit):
+    """Only a line that is slow for its length, and grows faster than it, is tried at full length."""
+    short = _seconds(run, start, unit, 2000)
+    if short < 0.001 or _seconds(run, start, unit, 8000) < 8 * short:
         return False
 
     def stop(*_):
@@ -61,7 +67,7 @@ def _stalls(run, start, unit):
     signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, _CAP_SECONDS)
     try:
-        run(start + unit * (LONGEST_LINE // 5 // len(unit)) + "\x01")
+        _seconds(run, start, unit, LONGEST_LINE // 5)
     except TimeoutError:
         return True
     finally:
