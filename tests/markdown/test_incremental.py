@@ -22,7 +22,18 @@ PIECES = [
 ]
 
 
-NESTED = "- [ ] 1. a\n  - [ ] 1.1 b\n    1. [ ] c\n    2. [ ] d\n\n  e\n  - f\n    - [ ] 1.2 g\n    - [ ] 1.3 h\n- [ ] 2. i\n"
+NESTED = """\
+- [ ] 1. a
+  - [ ] 1.1 b
+    1. [ ] c
+    2. [ ] d
+
+  e
+  - f
+    - [ ] 1.2 g
+    - [ ] 1.3 h
+- [ ] 2. i
+"""
 
 
 def seen(plan, diagnostics):

@@ -43,6 +43,8 @@ _DENIED = re.compile(r"(?:\bnot|n't|\bno longer|\bnever|\bnothing|不)\s*$", re.
 # "QA depends on T5" is about something else than the task whose text it is.
 _OPENS_CLAUSE = re.compile(r"(?:^|[^\w\s]|\b(?:it|this|task|and|also|but|which))\s*$|\n$", re.IGNORECASE)
 _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
+_ANY_NUMBER = re.compile("[0-9]")
+_ANY_VERB = re.compile("depend|block|wait|依|requi|need|follow|after|gate|before|preced|[←→⟶►▶>]")
 _ANY_CLAUSE = re.compile(r"dep|block|依|\((?:after|requires|needs)", re.IGNORECASE)
 _NAMED = re.compile(r"(?:[\w-]++ ){1,3}\(")  # "services (T003)"
 
@@ -60,7 +62,8 @@ class Clause(NamedTuple):
 def statements(passage: Passage, at: int = 0, numbered: bool = False) -> Iterator[tuple[Link, range]]:
     """Those that name both sides, each with its offsets."""
     text = passage.text
-    if not (numbered or _ANY_ID.search(text, at)):
+    subject = (_ANY_NUMBER if numbered else _ANY_ID).search(text, at)
+    if not subject or not _ANY_VERB.search(text[subject.end() :].lower()):
         return
     while start := (_BARE_START if numbered else _START).search(text, at):
         is_number = start.lastgroup is not None

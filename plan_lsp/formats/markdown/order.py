@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from plan_lsp.formats.markdown.ids import parent_id
 from plan_lsp.formats.markdown.trees import Layout, layout_of
 from plan_lsp.model.block import Block
 from plan_lsp.model.paths import overlaps
@@ -34,10 +33,11 @@ def parents(blocks: Sequence[Block]) -> dict[Block, Block]:
 
 
 def _holds(outer: Layout, inner: Layout) -> bool:
-    if outer.id and inner.id.startswith(f"{outer.id}."):
-        return not inner.level or inner.level > outer.level
-    if outer.id and parent_id(inner.id) and inner.id[0].isdigit():
-        return False
+    if outer.id and "." in inner.id:
+        if inner.id.startswith(f"{outer.id}."):
+            return not inner.level or inner.level > outer.level
+        if inner.id[0].isdigit():
+            return False
     return (not inner.level or inner.level > outer.level) if outer.level else inner.depth > outer.depth
 
 
@@ -54,9 +54,11 @@ def implied_order(blocks: Sequence[Block]) -> Needs:
             inherited = [*needs[task], *(need for need in task.needs if parent_of.get(need) is not task)]
             _chain(children[task], inherited, needs)
     wave_of = _by_wave(blocks, parent_of, needs)
-    for task in tasks:
-        needs[task] += [child for child in children.get(task, ()) if not layout_of(child.tree).is_optional]
-    return _yielding(sorted(_children_first(children), key=lambda task: wave_of.get(task, 0)), needs)
+    for child, parent in parent_of.items():
+        if not layout_of(child.tree).is_optional:
+            needs[parent].append(child)
+    natural = _children_first(children) if parent_of else tasks
+    return _yielding(sorted(natural, key=lambda task: wave_of.get(task, 0)) if wave_of else natural, needs)
 
 
 def _by_phase(blocks: Sequence[Block], parent_of: dict[Block, Block], needs: Needs) -> None:
@@ -89,8 +91,9 @@ def _runs(tasks: Sequence[Block]) -> Iterator[list[Block]]:
     run: list[Block] = []
     for task in tasks:
         layout = layout_of(task.tree)
-        is_first = not layout.level and not layout.scope.listed
-        if run and (is_first or not (layout.is_parallel and layout_of(run[-1].tree).is_parallel)):
+        if run and not (
+            layout.is_parallel and (layout.level or layout.scope.listed) and layout_of(run[-1].tree).is_parallel
+        ):
             yield run
             run = []
         run.append(task)
@@ -102,9 +105,14 @@ def _chain(tasks: Sequence[Block], before: list[Block], needs: Needs) -> list[Bl
     """Puts the tasks one after another, and returns what a task after them must wait for."""
     free: list[Block] = []
     for run in _runs(tasks):
-        # A task with a heading of its own that lists its dependencies has listed them all.
-        bound = [task for task in run if not ((layout := layout_of(task.tree)).level and layout.states_needs)]
-        required = [task for task in run if not layout_of(task.tree).is_optional]
+        bound, required = [], []
+        for task in run:
+            layout = layout_of(task.tree)
+            # A task with a heading of its own that lists its dependencies has listed them all.
+            if not (layout.level and layout.states_needs):
+                bound.append(task)
+            if not layout.is_optional:
+                required.append(task)
         if not bound:
             free += required
             continue
@@ -115,15 +123,17 @@ def _chain(tasks: Sequence[Block], before: list[Block], needs: Needs) -> list[Bl
 
 
 def _join(later: Sequence[Block], earlier: Sequence[Block], needs: Needs) -> None:
-    is_wide = min(len(later), len(earlier)) > _WIDEST
-    for n, task in enumerate(later):
-        needs[task] += later[:1] if is_wide and n else earlier
+    if len(later) > _WIDEST and len(earlier) > _WIDEST:
+        needs[later[0]] += earlier
+        later, earlier = later[1:], later[:1]
+    for task in later:
+        needs[task] += earlier
 
 
 def _by_wave(blocks: Sequence[Block], parent_of: dict[Block, Block], needs: Needs) -> dict[Block, int]:
     """Waves take the place of list order for the tasks in them. Returns each task's place among the waves."""
-    by_id = {task.id: task for task in reversed(needs)}
-    named = [wave for block in blocks for wave in layout_of(block.tree).waves]
+    named = [wave for block in blocks if block.tree.links for wave in layout_of(block.tree).waves]
+    by_id = {task.id: task for task in reversed(needs)} if named else {}
     waves = [found for wave in named if (found := [by_id[name] for name in wave if name in by_id])]
     wave_of = {task: n for n, wave in enumerate(waves) for task in wave}
     for task in wave_of:
@@ -151,16 +161,25 @@ def _children_first(children: dict[Block | None, list[Block]]) -> list[Block]:
 
 def _yielding(natural: list[Block], needs: Needs) -> Needs:
     """Less the edges that go against what is written. A task that is pulled ahead keeps a place in the line."""
+    if _respects(natural, needs):
+        return needs
     ranked = _needs_first(natural)
     rank = {task: n for n, task in enumerate(ranked)}
     overtaken = {task: [need for need in needs[task] if rank[need] >= rank[task]] for task in ranked}
-    if not any(overtaken.values()):
-        return needs
     kept: Needs = {}
     for n, task in enumerate(ranked):
         wanted = [*needs[task], *(other for need in needs[task] for other in overtaken[need][:_WIDEST])]
         kept[task] = [need for need in wanted if rank[need] < n] + (ranked[n - 1 : n] if overtaken[task] else [])
     return kept
+
+
+def _respects(natural: list[Block], needs: Needs) -> bool:
+    seen: set[Block] = set()
+    for task in natural:
+        if not (seen.issuperset(task.needs) and seen.issuperset(needs[task])):
+            return False
+        seen.add(task)
+    return True
 
 
 def _needs_first(natural: list[Block]) -> list[Block]:
@@ -197,4 +216,4 @@ def side_by_side(plan: Plan) -> dict[Block, Block]:
 
 @lru_cache(maxsize=8192)
 def _overlap(paths: tuple[str, ...]) -> bool:
-    return len(set(paths)) < len(paths) or any(len(same) > 1 for same in overlaps(paths).values())
+    return len(set(paths)) < len(paths) or bool(overlaps(paths))

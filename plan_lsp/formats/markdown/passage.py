@@ -25,7 +25,11 @@ class Passage:
         return Position(self.line + n, self._columns[n] + offset - self._offsets[n])
 
     def span(self, start: int, end: int) -> Span:
-        return Span(*self.position(start), *self.position(end))
+        n = bisect_right(self._offsets, start) - 1
+        if n + 1 < len(self._offsets) and self._offsets[n + 1] <= end:
+            return Span(*self.position(start), *self.position(end))
+        shift = self._columns[n] - self._offsets[n]
+        return Span(self.line + n, start + shift, self.line + n, end + shift)
 
     def value(self, start: int, end: int) -> Value:
         """The text between two offsets, with its line breaks."""
