@@ -13,4 +13,7 @@ def has_extra(extra: str) -> bool:
 
 def require_extra(extra: str) -> None:
     if not has_extra(extra):
-        raise BadInput(f"This needs the `{extra}` extra. In plan-lsp's source folder, run: pip install '.[{extra}]'")
+        raise BadInput(
+            f"This needs the `{extra}` extra. Install plan-lsp again with its extras; "
+            "in its source folder: pipx install --force '.[all]' (or pip, if you used that)."
+        )
