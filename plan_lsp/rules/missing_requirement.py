@@ -43,7 +43,7 @@ from plan_lsp.edits.render import NewBlock
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
 from plan_lsp.syntax.schema import REQUIREMENTS
-from plan_lsp.syntax.tree import BlockType, Money
+from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import listed
 
 
@@ -67,8 +67,7 @@ def fixes(context: Context, finding: Finding) -> Iterator[Action]:
 def _assume(draft: Draft) -> None:
     plan = draft.plan
     block = plan.first(BlockType.REQUIREMENTS) or draft.insert([NewBlock(BlockType.REQUIREMENTS)], plan.head)[0]
-    costs = (value.data for task in plan.having("cost") for value in task.values("cost"))
-    currency = next((cost.currency for cost in costs if isinstance(cost, Money)), "USD")
+    currency = next((cost.currency for task in plan.having("cost") if (cost := task.money("cost"))), "USD")
     for key in REQUIREMENTS:
         if not block.attempts(key):
             draft.set_field(block, key, [f"0 {currency}" if key == "budget" else "TBD"], "assumed")

@@ -39,13 +39,12 @@ _MOST_NAMED = 5
 
 def check(context: Context) -> Iterator[Finding]:
     block = context.plan.first(BlockType.REQUIREMENTS)
-    if not (block and (value := block.value("budget")) and isinstance(budget := value.data, Money)):
+    if not (block and (budget := block.money("budget"))):
         return
     costs = {
-        task: cost.data
+        task: cost
         for task in context.plan.having("cost")
-        if (cost := task.value("cost")) and isinstance(cost.data, Money)
-        if cost.data.currency == budget.currency and task.status != "dropped"
+        if (cost := task.money("cost")) and cost.currency == budget.currency and task.status != "dropped"
     }
     total = Money(sum((cost.amount for cost in costs.values()), Decimal()), budget.currency)
     if total.amount > budget.amount:
@@ -53,7 +52,7 @@ def check(context: Context) -> Iterator[Finding]:
         related = tuple(Related(task, task.values("cost")[0].span, f"{task.label} ({costs[task]})") for task in dearest)
         names = listed([each.message for each in related])
         message = f"The tasks cost {total}, and the budget is {budget}. Most goes to {names}."
-        yield Finding(block, value.span, message, "Cut a cost, or raise the budget.", related)
+        yield Finding(block, block.values("budget")[0].span, message, "Cut a cost, or raise the budget.", related)
 
 
 READS = ("cost", "status", "requirements", "requirements.budget")

@@ -42,7 +42,6 @@ from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType, Value
 from plan_lsp.wording import shortened
 
-
 READS = ("edges", "touches", "status", "owner", "owner.id", "owner.capacity")
 
 

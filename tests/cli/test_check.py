@@ -99,8 +99,8 @@ def test_a_folder_less_what_is_ignored(repo):
 
 @pytest.mark.parametrize(("name", "table"), [("plan.toml", ""), ("pyproject.toml", "[tool.plan]\n")])
 def test_project_settings(repo, name, table):
-    settings = 'allowed-words = ["nice"]\nprofile = "team"\nlargest-task = "2d"\nvague-words = ["zesty"]\nrules.missing-owner = "error"\n'
-    (repo / name).write_text(table + settings + 'rules.vague-estimate = "off"\n')
+    settings = 'profile = "team"\nlargest-task = "2d"\nvague-words = ["zesty"]\nrules.missing-owner = "error"\n'
+    (repo / name).write_text(table + settings + 'allowed-words = ["nice"]\nrules.vague-estimate = "off"\n')
     (repo / "sub").mkdir()
     (repo / "sub/a.plan").write_text(
         "task a\n  estimate: 2d\n  accept: The page is zesty.\ntask b\n  owner: o\n  estimate: soon\n  verify: make\n"
