@@ -13,7 +13,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.source import STDIN, Source, open_source
 from plan_lsp.project.user_config import user_config
 from plan_lsp.runner.dispatch import commands_of, in_scope, take_back
-from plan_lsp.runner.executors import MODEL, Executors
+from plan_lsp.runner.executors import Executors
 from plan_lsp.runner.ledger import Ledger
 from plan_lsp.runner.rehearsal import narrow, rehearse
 from plan_lsp.runner.run import Report, Run
@@ -72,8 +72,7 @@ def _consent(shared: Shared, source: Source, console: RunConsole, verify: list[s
     """The commands that may run."""
     executors = shared.executors
     tasks = [task for task in source.plan.nodes if task.is_open_task and in_scope(shared, task) and executors.of(task)]
-    if any(executors.of(task) == MODEL for task in tasks):
-        executors.require_model()
+    executors.require(tasks)
     commands: dict[str, list[str]] = {}
     for label, texts in [*((task.label, commands_of(task)) for task in tasks), ("the plan", verify)]:
         if texts:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple
 
 from plan_lsp.model.block import Block
@@ -55,7 +56,10 @@ class Assignment:
         if signed or self.id:
             return next(iter(signed), None)
         # An editor that saves an older text wipes the claim.
-        return next((task for task in plan.nodes if task.is_open_task and task.title == self.title), None)
+        same = (task for task in plan.nodes if task.is_open_task and task.title == self.title)
+        # A Markdown plan's claims are kept by title, so a new title wipes one too.
+        renamed = (task for task in plan.having("status") if task.status == "doing" and not task.value("claimed-by"))
+        return next(chain(same, filter(self._is_new, renamed)), None)
 
     def fate(self, plan: Plan) -> Fate:
         task = self.find(plan)

@@ -1,6 +1,6 @@
 """Who does a task: a command of the user's choice, or the user's model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +11,7 @@ from plan_lsp.planner import prompts
 from plan_lsp.planner.client import Model
 from plan_lsp.planner.repository import Repository
 from plan_lsp.project.user_config import UserConfig
-from plan_lsp.runner.shell import Ending, Shell
+from plan_lsp.runner.shell import Ending, Shell, missing_program
 
 MODEL = "@model"
 _FILES = 120_000  # characters; the files are all that it has to work from
@@ -27,8 +27,13 @@ class Executors:
         names = (*task.owners, task.text("kind"), "*")
         return next((self.commands[name] for name in names if name in self.commands), None)
 
-    def require_model(self) -> None:
-        Model(self.config)
+    def require(self, tasks: Iterable[Block]) -> None:
+        """An executor that cannot start would fail every task that it is given."""
+        for command in dict.fromkeys(filter(None, map(self.of, tasks))):
+            if command == MODEL:
+                Model(self.config)
+            elif name := missing_program(command):
+                raise BadInput(f"Nothing was run, as the executor `{name}` is not on PATH.")
 
     def ask_model(self, shell: Shell, handoff: str, root: Path, context: list[str]) -> Ending:
         """It cannot open files, so those to read come with the hand-off."""

@@ -8,7 +8,7 @@ from plan_lsp.model.paths import Pattern, is_glob, patterns, segment_matches
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.timeline import capacity_of
 from plan_lsp.runner.claims import is_by_a_run
-from plan_lsp.syntax.tree import BlockType, Money
+from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import shortened
 
 
@@ -28,7 +28,8 @@ def clash(plan: Plan, task: Block, under_way: Collection[Block]) -> str | None:
 class Budget:
     def __init__(self, plan: Plan, retried: Decimal = Decimal(0)) -> None:
         """`retried` is what this run's extra attempts have cost."""
-        self._limit = _money(plan.first(BlockType.REQUIREMENTS), "budget")
+        requirements = plan.first(BlockType.REQUIREMENTS)
+        self._limit = requirements.money("budget") if requirements else None
         begun = [task for task in plan.having("cost") if task.status in ("doing", "done", "failed")]
         self.spent = retried + sum(map(cost_of, begun))
 
@@ -40,12 +41,7 @@ class Budget:
 
 
 def cost_of(task: Block) -> Decimal:
-    return money.amount if (money := _money(task, "cost")) else Decimal(0)
-
-
-def _money(block: Block | None, key: str) -> Money | None:
-    value = block.value(key) if block else None
-    return value.data if value and isinstance(value.data, Money) else None
+    return money.amount if (money := task.money("cost")) else Decimal(0)
 
 
 def may_share(one: str, other: str) -> bool:

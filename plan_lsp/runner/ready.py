@@ -8,6 +8,7 @@ from plan_lsp.model.order import reachable, working_order
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import is_ready, settled, waiting_for
 from plan_lsp.model.schedule import urgency
+from plan_lsp.model.work import day_of
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import did_you_mean, listed, near_miss, shortened
 
@@ -24,7 +25,7 @@ def ready(plan: Plan, owner: str | None = None) -> list[Block]:
 def rank(task: Block) -> tuple[int, date, int]:
     """By priority, then the nearest `due`, then file order."""
     priority, line = urgency(task)
-    return priority, _day(task, "due") or date.max, line
+    return priority, day_of(task, "due") or date.max, line
 
 
 def tasks_of(plan: Plan, owner: str | None) -> list[Block]:
@@ -77,7 +78,7 @@ def held(plan: Plan, owner: str | None = None, most: int | None = None) -> dict[
 
 
 def too_early(task: Block) -> bool:
-    start = _day(task, "start")
+    start = day_of(task, "start")
     return start is not None and start > date.today()
 
 
@@ -111,8 +112,3 @@ def passes_through(block: Block) -> bool:
 def _state(block: Block) -> str:
     state = "unanswered" if block.type is BlockType.QUESTION else block.status
     return block.label if state == "todo" else f"{block.label} ({state})"
-
-
-def _day(task: Block, key: str) -> date | None:
-    value = task.value(key)
-    return value.data if value and isinstance(value.data, date) else None

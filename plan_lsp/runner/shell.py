@@ -19,6 +19,7 @@ MOST_PRINTED = 256 * 2**20  # bytes; a command that prints more is stuck in a lo
 _MOST_KEPT = 4 * 2**20
 _GRACE_SECONDS = 2.0
 _POLL_SECONDS = 0.05
+_PROGRAM = re.compile(r"[\w@][\w.-]*(?!\S)")  # not a path, which an earlier task may yet make
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 # It is told the live process groups, and ends them when its input closes, as it does however the run dies.
 _GUARD = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups'
@@ -135,6 +136,15 @@ class Shell:
             process.wait()
         self._processes = []
         self._tell_guard()
+
+
+def missing_program(command: str) -> str | None:
+    """The name that a command starts with, if the shell knows nothing by it. The command is not run."""
+    name = _PROGRAM.match(command)
+    if name is None or sys.platform == "win32":
+        return None
+    asked = subprocess.run(["/bin/sh", "-c", 'command -v "$1"', "sh", name[0]], capture_output=True, check=False)
+    return name[0] if asked.returncode else None
 
 
 def _signal_group(group: int, number: int) -> bool:

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from threading import Event
 from typing import NamedTuple
 
-from plan_lsp.errors import Refusal
+from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.planner.keys import without_own_keys
 from plan_lsp.project.source import Source
@@ -103,7 +104,13 @@ class Worker:
         except Interrupted:
             ledger.update(self._give_back)
             return self._outcome(State.INTERRUPTED, "", "")
-        return ledger.update(lambda source: self._record(source, verdict))
+        try:
+            return ledger.update(lambda source: self._record(source, verdict))
+        except (BadInput, Refusal) as error:  # the plan has gone, or cannot be written
+            with NamedTemporaryFile("w", encoding="utf-8", prefix="plan-", suffix=".log", delete=False) as log:
+                log.write(_joined(verdict.fault, verdict.output))
+            ending = "failed" if verdict.fault else "passed"
+            raise Refusal(f"{error} {assignment.label} {ending}, unrecorded. Its output is in {log.name}") from None
 
     def _attempt(self, failure: Verdict | None) -> Verdict:
         shared, assignment = self._shared, self.assignment
@@ -142,11 +149,13 @@ class Worker:
             fate = self.assignment.fate(source.plan)
             return fate.state, fate.task is not None and fate.task.status == "done"
 
-        standing = self._shared.ledger.update(look)
-        if standing[0] is State.REMOVED:
+        with suppress(BadInput, Refusal):  # the plan may be back by the time that the result is recorded
+            standing = self._shared.ledger.update(look)
+            if standing[0] is not State.REMOVED:
+                return standing
             time.sleep(0.5)  # an editor empties a file before it fills it
             return self._shared.ledger.update(look)
-        return standing
+        return None, False
 
     def _may_retry(self, source: Source) -> bool:
         shared, fate = self._shared, self.assignment.fate(source.plan)
@@ -169,7 +178,8 @@ class Worker:
             return self._outcome(state or State.REMOVED, "", verdict.output)
         if state:
             self._release(source, task, "todo" if state is not State.TAKEN and task.status == "doing" else None)
-            if state is State.TAKEN and task.status != "doing" and not task.value("result"):
+            is_over = state is State.TAKEN and task.status != "doing" and not task.value("result")
+            if is_over or (state is State.PAUSED and verdict.output):  # its next doer is told how far it got
                 self._put_result(source, task, Verdict("", verdict.output))
             return self._outcome(state, "", verdict.output)
         state = State.FAILED if verdict.fault else State.DONE

@@ -94,3 +94,17 @@ def test_a_new_title_beside_some_new_task_is_no_split(file, status, verify, end)
     file.write(f"task a: Tpyo\n  verify: {verify}\n")
     file.run(executor=editing(("task a: Tpyo", "task b\ntask a: Typo"), ("doing", status)))
     assert (file.log, file.statuses) == (["Tpyo", "b"], {"a": end, "b": "done"})
+
+
+def test_a_paused_task_keeps_what_its_doer_said(file):
+    file.write("task a\n")
+    file.run(executor=editing(("task a\n", "question q: Which?\ntask a\n  needs: q\n"), after="echo Half done."))
+    assert (file.statuses, file.task("a").text("result")) == ({"a": "todo"}, "Half done.")
+
+
+def test_output_outlives_a_plan_that_has_gone(file, monkeypatch, repo):
+    monkeypatch.setattr("plan_lsp.runner.ledger._PAUSES", ())
+    monkeypatch.setattr("tempfile.tempdir", str(repo))
+    file.write("task a\n")
+    outcome = file.run(executor="echo Precious.; mv a.plan b.plan")
+    assert (outcome.status, Path(outcome.err.split()[-1]).read_text()) == (1, "Precious.")

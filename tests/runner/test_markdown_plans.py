@@ -56,3 +56,9 @@ def test_another_tools_file_is_refused_before_any_work(file):
     file.write(text, "tasks.json")
     assert (file.run().status, plan("claim", "tasks.json").status) == (1, 1)
     assert (file.text, file.log) == (text, [])
+
+
+def test_a_task_with_no_id_may_be_retitled_during_its_work(file):
+    file.write(FREE, "a.md")
+    assert file.run(executor="sed 's/the table/a table/' a.md > new; mv new a.md; echo 1 >> log").status == 0
+    assert (file.statuses, len(file.log)) == ({"Create a table": "done", "Serve the status": "done"}, 2)

@@ -208,3 +208,9 @@ def test_a_model_that_is_too_slow_times_out(file, model):
     status = file.run(executor="@model").status
     model.gate.set()
     assert (status, file.task("a").text("result")) == (1, "The model timed out.")
+
+
+def test_a_mistyped_executor_fails_no_task(file):
+    file.write("task a\ntask b\n")
+    outcome = file.run(executor="no-such-agent -p")
+    assert (outcome.status, "`no-such-agent` is not on PATH" in outcome.err, file.text) == (2, True, "task a\ntask b\n")

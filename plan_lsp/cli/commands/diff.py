@@ -4,8 +4,9 @@ import click
 
 from plan_lsp.cli.faults import MISREADINGS, show_errors
 from plan_lsp.cli.output import format_option, say, say_json
+from plan_lsp.errors import BadInput
 from plan_lsp.planner.differences import compare
-from plan_lsp.project.source import open_source
+from plan_lsp.project.source import STDIN, open_source
 
 
 @click.command("diff")
@@ -17,6 +18,8 @@ def command(old: str, new: str, form: str) -> None:
 
     Either file may be - for standard input: git show HEAD:a.plan | plan diff - a.plan
     """
+    if old == new == STDIN:
+        raise BadInput("Only one of the two plans can come from standard input.")
     sources = open_source(old), open_source(new)
     faulty = [show_errors(source, MISREADINGS) for source in sources]
     comparison = compare(sources[0].plan, sources[1].plan)
