@@ -8,7 +8,7 @@ other block its type comes first: `plan.profile`, `owner.after`, `owner.id`. Fou
 - `lines`: a block now starts on another line
 - `disk`: files around the plan changed
 
-A mark's facet is its kind, whatever the block. Links count as `needs`.
+A mark's facet is its kind, whatever the block, and `layout` is a reader's own record of it. Links count as `needs`.
 """
 
 from collections.abc import Hashable
@@ -51,5 +51,6 @@ def _content(tree: Tree | None) -> dict[str, list[Hashable]]:
         # Which ids are spelt out decides which references to nothing are faults.
         sides = [side for link in tree.links for side in link] + [f.values for f in tree.fields if f.key == "needs"]
         found["needs"] = [tuple([(value.text, value.implicit) for value in side]) for side in sides]
+        found["layout"] = [tree.layout]
         found["edges"] = [tree.layout, len(tree.links) and tuple(found["needs"])]
     return found

@@ -73,6 +73,13 @@ class Graph:
                     waiters = (value for link in links for value in link.waiters)
                     yield from ((site, v) for v in dict.fromkeys(waiters) if v.text == name and not v.implicit)
 
+    def likely_meant(self, key: str) -> dict[str, str]:
+        """For the items of `needs`, or of `takes`, that name nothing: the name that each is likely a typo of."""
+        misses = {r.value.text for b in self.unresolved for r in self.references(b) if r.key == key and not r.target}
+        if key == "needs":
+            return self.ids.nearest_to_each(misses.union(value.text for _, value in self.strays()))
+        return self.outputs.nearest_to_each(misses)
+
     def _waiting(self, name: str) -> set[Block]:
         """The blocks that name this id or output as something to wait for, in their own text or by a link."""
         own = self._referrers.get(name, set())

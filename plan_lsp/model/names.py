@@ -1,11 +1,12 @@
 """An index from names to the blocks that declare them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.wording import MOST_TYPOS, near_miss, within_typos
 
 _MOST_REMEMBERED = 4096
+_MOST_COMPARISONS = 10_000_000
 
 
 class Names:
@@ -14,16 +15,18 @@ class Names:
     def __init__(self) -> None:
         self._groups: dict[str, dict[Block, str]] = {}
         self._shared: set[str] = set()
+        self._first: dict[str, Block] = {}  # of the blocks that share a name, which keep their order
         self._near: dict[str, str | None] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._groups)
+    def __len__(self) -> int:
+        return len(self._groups)
 
     def add(self, name: str, block: Block) -> None:
         folded = name.casefold()
         if group := self._groups.get(folded):
             group[block] = name
             self._shared.add(folded)
+            self._first.pop(name, None)
         else:
             self._groups[name if folded == name else folded] = {block: name}
             self._forget_near(folded)
@@ -32,6 +35,7 @@ class Names:
         folded = name.casefold()
         group = self._groups[folded]
         del group[block]
+        self._first.pop(name, None)
         if len(group) < 2:
             self._shared.discard(folded)
         if not group:
@@ -46,7 +50,9 @@ class Names:
         if len(group) == 1:
             ((block, written),) = group.items()
             return block if written == name else None
-        return min((block for block, written in group.items() if written == name), key=line_of, default=None)
+        if name not in self._first and (found := self.all(name)):
+            self._first[name] = min(found, key=line_of)
+        return self._first.get(name)
 
     def all(self, name: str) -> list[Block]:
         """Every block that declares exactly this name."""
@@ -73,6 +79,12 @@ class Names:
             self._near[folded] = near_miss(folded, self._groups.keys())
         found = self._near[folded]
         return None if found is None else min(self._groups[found].values())
+
+    def nearest_to_each(self, names: Set[str]) -> dict[str, str]:
+        """Thousands of misses among thousands of names are no typos, and would take minutes, so they get nothing."""
+        if len(names) * len(self) > _MOST_COMPARISONS:
+            return {}
+        return {name: found for name in names if (found := self.nearest(name))}
 
     def _forget_near(self, folded: str) -> None:
         if self._near:

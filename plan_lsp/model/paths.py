@@ -14,6 +14,7 @@ Pattern = tuple[str, ...]  # the segments of a path, with no braces left
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+://")
 _PLACE = re.compile(r"(?::L?[0-9]+(?:[-:]L?[0-9]+)?|(?<=\w)#[\w-]+)$")
 _MOST_ALTERNATIVES = 256
+_MOST_GLOBS = 50  # that start in one folder and are matched against its paths, which keeps the comparing linear
 _MOST_REMEMBERED = 1 << 16  # more than a large plan has, since an edit of one path has all compared again
 
 
@@ -92,8 +93,10 @@ def overlaps(texts: Iterable[str]) -> dict[str, set[str]]:
 def _covering_pairs(all_patterns: Set[Pattern], globs: Set[Pattern]) -> Iterator[tuple[Pattern, Pattern]]:
     # Only a pattern rooted in one of a path's own folders can cover it, which spares comparing every pair.
     rooted: defaultdict[Pattern, list[Pattern]] = defaultdict(list)
-    for glob in globs:
-        rooted[tuple(takewhile(lambda segment: not is_glob(segment), glob))].append(glob)
+    for glob in sorted(globs, key=lambda glob: (sum(map(len, glob)), glob)):  # the widest first
+        root = tuple(takewhile(lambda segment: not is_glob(segment), glob))
+        if len(rooted[root]) < _MOST_GLOBS:
+            rooted[root].append(glob)
     in_folder: defaultdict[Pattern, list[Pattern]] = defaultdict(list)
     for pattern in all_patterns:
         in_folder[pattern[:-1]].append(pattern)

@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from plan_lsp.model.block import Block
@@ -156,12 +157,13 @@ class Checker:
         head = self.context.plan.head
         is_markdown = reads_markdown(self.context.plan.reader)
         everywhere = head.texts("ignore") if head else []
+        ignored_in = cache(lambda block: set(block.texts("ignore")))
         for run in self._runs:
             rule = run.rule
             if run in self._crashed or (rule.can_be_ignored and rule.name in everywhere):
                 continue
             for finding in run.findings():
-                if not rule.can_be_ignored or rule.name not in finding.block.texts("ignore"):
+                if not rule.can_be_ignored or rule.name not in ignored_in(finding.block):
                     shown = in_markdown(rule.name, finding) if is_markdown else finding
                     yield Diagnostic(finding.block.place(finding.span), rule, run.severity, shown)
 

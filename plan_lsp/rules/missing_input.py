@@ -35,12 +35,13 @@ from plan_lsp.wording import did_you_mean, near_miss
 
 def check(context: Context) -> Iterator[Finding]:
     graph = context.plan.graph
+    likely = graph.likely_meant("takes")
+    given = {known.casefold(): known for known in sorted(graph.inputs)}
     for block in graph.unresolved:
         for key, value, site, target in graph.references(block):
             if key == "takes" and target is None and block.status != "dropped":
                 name = value.text
-                given = {known.casefold(): known for known in sorted(graph.inputs)}
-                meant = graph.outputs.nearest(name) or given.get(near_miss(name, given.keys()) or "")
+                meant = likely.get(name) or given.get(near_miss(name, given.keys()) or "")
                 meant = None if meant in block.texts("gives") else meant
                 hint = f"Add `gives: {name}` to a task that is not dropped, or `takes: {name}` to the plan."
                 message = f"{block.label} takes `{name}`, but no task gives it."

@@ -114,10 +114,11 @@ def _unsure(plan: Plan, key: str) -> set[Block]:
     """The waiting end (for `after`) or the awaited end (for `before`) of each dependency that looks like a typo."""
     graph = plan.graph
     found = set()
+    likely = {"needs": graph.likely_meant("needs"), "takes": graph.likely_meant("takes")}
     for block in graph.unresolved:
         for reference in graph.references(block):
             index = graph.ids if reference.key == "needs" else graph.outputs
-            if not reference.target and (meant := index.get(index.nearest(reference.value.text) or "")):
+            if not reference.target and (meant := index.get(likely[reference.key].get(reference.value.text, ""))):
                 found.add(block if key == "after" else meant)
     return found
 

@@ -31,12 +31,14 @@ from plan_lsp.rules.rule import Context, EachBlock, Finding, Rule
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.wording import did_you_mean
 
+_MOST_COMPARED = 1000  # which keeps the check linear
+
 
 def check(context: Context, block: Block) -> Iterator[Finding]:
     owners = context.plan.graph.owners
     for value in block.values("owner") if owners else ():
         if not owners.get(value.text):
-            meant = owners.nearest(value.text)
+            meant = owners.nearest(value.text) if len(owners) <= _MOST_COMPARED else None
             hint = did_you_mean(meant, f"Declare it with `owner {value.text}`.")
             yield Finding(block, value.span, f"`{value.text}` is not one of this plan's owners.", hint, (), meant)
 

@@ -2,6 +2,7 @@
 
 They can run at once when neither waits for the other, unless they share a declared owner whose
 capacity is 1. A folder stands for all that is in it. Two globs conflict when one covers the other.
+Of the globs that start in one folder, only the 50 shortest are matched against other paths.
 In Markdown, only neighbours that are both marked `[P]` count.
 
 ## Example
