@@ -1,5 +1,6 @@
 """A person or a run may go on changing a plan while a model works on a copy of it."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -14,9 +15,11 @@ def caught_up(action: Action[Any], job: Job, proposal: Proposal, plan: Plan) -> 
     """The same change, made to the text as it is now."""
     if plan.lines == job.plan.lines:
         return proposal
+    had, left = (Counter(block.tree for block in each.blocks) for each in (job.plan, plan))
     now = {}
     for block in [job.task] if job.task else _rewritten(job.plan, proposal.plan):
-        if (found := find_again(block, plan)) is None:
+        # Of two tasks that said the same, the one that still does may be the wrong one.
+        if (found := find_again(block, plan)) is None or left[block.tree] < had[block.tree]:
             raise Refusal(f"{block.label} was changed while the model worked, so nothing was applied. Try again.")
         now[block] = found
     later = replace(job, context=replace(job.context, plan=plan), task=job.task and now[job.task])

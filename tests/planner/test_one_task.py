@@ -170,6 +170,13 @@ def test_the_file_may_change_while_the_model_works(model, example, old, new, sta
     assert (new in example.read_text(), "wire-route" in example.read_text()) == (True, not status)
 
 
+def test_a_changed_task_is_not_mistaken_for_its_twin(model, example):
+    example.write_text("task Do it\ntask Do it\n")
+    model.says(TWO_PARTS)
+    model.on_request = lambda: example.write_text("task Do it\ntask Do it now\n")
+    assert "was changed while" in plan("split", example, ":2", "--write").err
+
+
 def test_another_tools_file_is_refused_before_asking(model, repo):
     (repo / "tasks.json").write_text('{"tasks": [{"id": 1, "title": "A", "status": "pending", "dependencies": []}]}')
     assert ("only read" in plan("split", "tasks.json", "1").err, model.requests) == (True, [])
