@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from plan_lsp.edits.layout import replace_lines
-from plan_lsp.edits.markdown_style import BOXES, BULLET, STATUS_WORDS, Style, no_box_for
+from plan_lsp.edits.markdown_style import BULLET, STATUS_WORDS, Style
 from plan_lsp.edits.render import one_line
 from plan_lsp.errors import Refusal
 from plan_lsp.formats.markdown.labels import BOX
@@ -30,11 +30,7 @@ class TaskChange:
         if status == (written[0].values[0].text if written else "todo"):
             return []
         if box := _OPENING_BOX.match(first):
-            if status not in BOXES:
-                raise no_box_for(status)
-            ticks = (self._plan.lines[each.line] for each in self._plan.having("status")[:1])
-            mark = "X" if status == "done" and any("[X]" in line for line in ticks) else BOXES[status]
-            return [Edit(Span(task.line, box.start("box"), task.line, box.end("box")), mark)]
+            return [Edit(Span(task.line, box.start("box"), task.line, box.end("box")), self.style.mark(status))]
         if status not in STATUS_WORDS:
             raise Refusal(f"A Markdown plan cannot say `{status}`.")
         edits = []
@@ -147,10 +143,10 @@ class TaskChange:
 
     def _is_alone(self, span: Span) -> bool:
         lines = self._plan.lines
-        before = _BOX.sub("", BULLET.sub("", lines[span.line][: span.column], 1))
-        return span.line > self._task.line and not (before + lines[span.end_line][span.end_column :]).strip(
-            " \t\r\n._✅"
-        )
+        bullet = BULLET.match(lines[span.line])
+        before = _BOX.sub("", lines[span.line][bullet.end() if bullet else 0 : span.column])
+        around = before + lines[span.end_line][span.end_column :]
+        return span.line > self._task.line and not around.strip(" \t\r\n._✅")
 
     def appended(self, lines: Sequence[str]) -> list[Edit]:
         """At the task's end, but above the `_Requirements_` line that closes a Kiro task."""

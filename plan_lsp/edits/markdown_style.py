@@ -7,12 +7,12 @@ from itertools import count, islice
 from plan_lsp.edits.render import NewBlock, one_line
 from plan_lsp.errors import Refusal
 from plan_lsp.formats.markdown.ids import parent_id
-from plan_lsp.formats.markdown.labels import SPELLINGS, labels_in
+from plan_lsp.formats.markdown.labels import SPELLINGS, key_named, labels_in
 from plan_lsp.formats.markdown.trees import layout_of
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.tree import BlockType
-from plan_lsp.text import bare, split_lines
+from plan_lsp.text import bare, split_lines, text_in
 from plan_lsp.wording import with_article
 
 BOXES = {"todo": " ", "doing": "-", "done": "x"}
@@ -20,8 +20,9 @@ STATUS_WORDS = {"todo": "Pending", "doing": "In progress", "done": "Done", "bloc
 LABELLED = ("goal", "method", "owner", "estimate", "priority", "needs", "context", "touches", "accept")
 BULLET = re.compile(r"\s*+(?:[-*+]|[0-9]++[.)])\s++")
 
+_LOOKED_AT = 8
 _STARTS_BLOCK = re.compile(r"[\[#<>`~|]|[-*+]\s|[-=*_]{3}|[0-9]++[.)]\s")
-_ID = re.compile(r"(.*?)([0-9]+)([a-zA-Z]?)")
+_ID = re.compile(r"(.*?)(?<![0-9])([0-9]++)([a-zA-Z]?)")
 
 
 class Style:
@@ -51,7 +52,7 @@ class Style:
         if self.is_heading and status != "todo":
             body += self.field_lines("status", [STATUS_WORDS.get(status, status)])
         for key in sorted(fields, key=lambda key: key == "accept"):
-            body += self.field_lines(key, fields[key])
+            body += self.field_lines(key, fields[key], "done" if status == "done" else "todo")
         return [first, *body]
 
     @property
@@ -65,17 +66,21 @@ class Style:
     def id_list(self, ids: Sequence[str]) -> str:
         return ", ".join(f"Task {id}" if self.is_heading and not re.match("T[-A0-9]", id) else id for id in ids)
 
-    def field_lines(self, key: str, values: Sequence[str]) -> list[str]:
+    def field_lines(self, key: str, values: Sequence[str], criteria: str = "todo") -> list[str]:
         if key not in (*LABELLED, "status"):
             raise no_place_for(key)
         before, after = self._frame
-        label = before + SPELLINGS[key].partition("|")[0] + after
+        label = before + self._spelling(key) + after
         values = [one_line(value) for value in values]
         if key == "needs" and not self.is_heading:
             return [f"{self._sub}_Depends: {self.id_list(values)}_"]
         if key == "accept" and self.is_heading:
             indent = "  " if BULLET.match(before) else ""
-            return [*[""] * (not indent), label.rstrip(), *(f"{indent}- [ ] {value}" for value in values)]
+            return [
+                *[""] * (not indent),
+                label.rstrip(),
+                *(f"{indent}- [{self.mark(criteria)}] {value}" for value in values),
+            ]
         if key == "accept":
             return [f"{self._sub}Acceptance: {value}" for value in values]
         if key in ("touches", "context"):
@@ -90,18 +95,32 @@ class Style:
             return [each for line in lines for each in ("", line)] + [""] * bool(lines)
         return [self._sub + line for line in lines]
 
+    def mark(self, status: str) -> str:
+        """What stands in the box: `X` in a file that ticks with it."""
+        if status not in BOXES:
+            raise Refusal(f"A checkbox cannot say `{status}`. It holds `todo`, `doing` and `done`.")
+        ticked = (self._plan.lines[task.line] for task in self._plan.having("status")[:1])
+        return "X" if status == "done" and any("[X]" in line for line in ticked) else BOXES[status]
+
+    def _spelling(self, key: str) -> str:
+        """The file's own word for a label, else the usual one."""
+        for task in self._plan.having(key)[:_LOOKED_AT]:
+            for field in task.fields(key):
+                name = text_in(self._plan.lines, task.place(field.key_span)).strip("*_")
+                if field.span.line and key_named(name) == key and key != "touches":  # "Create" says more than "Files"
+                    return name
+        return SPELLINGS[key].partition("|")[0]
+
     def _opening(self, id: str | None, status: str) -> str:
         like, first = self._like, self._first
-        if not self.is_heading and status not in BOXES:
-            raise no_box_for(status)
-        box = "" if self.is_heading else f"{self._bullet}[{BOXES[status]}] "
+        box = "" if self.is_heading else f"{self._bullet}[{self.mark(status)}] "
         if not (like and like.tree.id and id):
             return box + (f"{as_written(id)} " if id else "")
         start, end = like.tree.id.span.column, like.tree.id.span.end_column
         if self.is_heading:
             before = re.sub(r"\[.\] |[✅✓✔☑🚧🔄] ?", "", first[:start])
         else:
-            before = box + re.sub(r"^\[.\](?:\\?\*(?=\s))?\s*|\[[^\]]*\]\s*", "", first[len(self._bullet) : start])
+            before = box + re.sub(r"^\[.\](?:\\?\*(?=\s))?\s*|\[[^\[\]]*+\]\s*", "", first[len(self._bullet) : start])
         closing = re.match(r"[*_`\].:：]*+(?:\s[-–—](?=\s))?", first[end:])
         tags = "".join(f"[{story}] " for story in like.texts("x-story"))
         return f"{before}{id}{closing[0] if closing else ''} {tags}"
@@ -144,7 +163,3 @@ def fresh_ids(plan: Plan, like: Block | None, wanted: int) -> list[str]:
 
 def no_place_for(key: str) -> Refusal:
     return Refusal(f"A Markdown plan has no place for `{key}`. Make a `.plan` file of it with `plan import`.")
-
-
-def no_box_for(status: str) -> Refusal:
-    return Refusal(f"A checkbox cannot say `{status}`. It holds `todo`, `doing` and `done`.")

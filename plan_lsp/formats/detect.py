@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from plan_lsp.model.block import Block
 from plan_lsp.model.paths import covers, patterns
-from plan_lsp.model.reader import PlanReader, Reader
+from plan_lsp.model.reader import PlanReader, Reader, Splice
+from plan_lsp.syntax.tree import BlockType, Tree
+from plan_lsp.text import LineChange, Span
 
 # Both editors carry a copy.
 MARKDOWN_GLOBS = (
@@ -15,10 +18,20 @@ MARKDOWN_GLOBS = (
     "**/.kiro/specs/*/requirements.md",
     "**/openspec/changes/*/tasks.md",
 )
+JSON_SUFFIXES = (".json", ".jsonl")
 SPEC_NAMES = ("spec.md", "requirements.md")
 
 _CHECKBOX = r"^ {0,3}(?:[-*+]|[0-9]++[.)]) ++\[[ xX~-]\]\*? ++\**+"
 _PLAN_HEADER = r"^(?:plan|task|phase|question|milestone) "
+
+
+class _Unread(PlanReader):
+    """Another tool's file in an editor. Taken for `.plan` text, it would be offered fixes that break it."""
+
+    name = "JSON"
+
+    def reparse(self, lines: Sequence[str], blocks: Sequence[Block], change: LineChange) -> Splice:
+        return Splice(0, len(blocks), [(0, Tree(BlockType.OTHER, Span.at(0), size=0))])
 
 
 def is_plan_file(path: Path, globs: Sequence[str] = ()) -> bool:
@@ -36,6 +49,8 @@ def is_markdown(path: Path) -> bool:
 
 def reader_for(path: Path | None, text: str) -> Reader:
     """`path` is None for standard input and for an untitled buffer, where the text decides."""
+    if path and path.suffix.lower() in JSON_SUFFIXES:
+        return _Unread()
     if not (is_markdown(path) if path else _has(_CHECKBOX, text) and not _has(_PLAN_HEADER, text)):
         return PlanReader()
     from plan_lsp.formats.markdown.reader import MarkdownReader  # a `.plan` file never pays for its patterns

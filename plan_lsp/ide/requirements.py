@@ -1,15 +1,44 @@
 """The requirement that a Markdown task cites under the cursor, in the spec beside the plan."""
 
+import re
+from itertools import islice
 from typing import TYPE_CHECKING
 
+from plan_lsp.ide.completion import MOST_ITEMS, Completions, Item, Sort
 from plan_lsp.ide.hover import Hover
 from plan_lsp.ide.markup import Markup
+from plan_lsp.model.reader import reads_markdown
 from plan_lsp.rules.rule import Context
 from plan_lsp.syntax.tree import CITES, Value
-from plan_lsp.text import Position
+from plan_lsp.text import Position, Span
+from plan_lsp.wording import shortened
 
 if TYPE_CHECKING:
     from plan_lsp.formats.markdown.citations import Cited
+
+_CITING = re.compile(
+    r"(?:\bRequirements?[*_]{0,2}[:：][*_]{0,2}(?:\s[0-9.]++,)*+\s(?P<number>[0-9.]*+)"
+    r"|(?<![\w-])(?P<code>(?:N?FR|SC)-[0-9]*+)|\[(?P<story>US[0-9]*+))$"
+)
+_REST_OF_NAME = re.compile(r"[0-9]*+(?:\.[0-9]++)*+")
+_LONGEST_LIST = 400  # characters before the cursor
+
+
+def requirement_completions(context: Context, position: Position) -> Completions | None:
+    """After `_Requirements: `, `FR-` or `[US`."""
+    plan = context.plan
+    line, column = plan.lines[position.line], position.column
+    match = _CITING.search(line, max(0, column - _LONGEST_LIST), column) if reads_markdown(plan.reader) else None
+    if not match or not match.lastgroup:
+        return None
+    from plan_lsp.formats.markdown.citations import family, requirements_of
+
+    typed, rest = match[match.lastgroup], _REST_OF_NAME.match(line, column)
+    defined = requirements_of(plan, context.disk).values()
+    fitting = (each for each in defined if each.name.startswith(typed) and family(each.name) == family(typed))
+    items = [Item(each.name, Sort.NAME, shortened(each.text, 80)) for each in islice(fitting, MOST_ITEMS + 1)]
+    span = Span(position.line, column - len(typed), position.line, rest.end() if rest else column)
+    return Completions(span, items[:MOST_ITEMS], len(items) > MOST_ITEMS)
 
 
 def requirement_at(context: Context, position: Position) -> "Cited | None":
@@ -26,7 +55,7 @@ def requirement_hover(context: Context, position: Position, markdown: bool) -> H
         return None
     out = Markup(markdown)
     out.heading(f"{cited.name} in {cited.path.name}")
-    out.line(cited.text.replace("**", ""))
+    out.line(cited.text)
     return Hover(citation.span, str(out))
 
 

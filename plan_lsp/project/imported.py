@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from plan_lsp.errors import BadInput
+from plan_lsp.formats.detect import JSON_SUFFIXES
 from plan_lsp.formats.imports.front_matter import looks_like_task
 from plan_lsp.formats.imports.places import File
 from plan_lsp.model.plan import Plan
@@ -17,7 +18,7 @@ def imported_plan(name: str, path: Path | None, text: str, tag: str | None = Non
     """None for `.plan` text and for Markdown that is served in place. `path` may be a Backlog.md folder."""
     suffix = path.suffix.lower() if path else ""
     is_folder = path is not None and is_backlog(path)
-    is_json = not is_folder and (suffix in (".json", ".jsonl") or (suffix != ".plan" and bool(_JSON.match(text))))
+    is_json = not is_folder and (suffix in JSON_SUFFIXES or (suffix != ".plan" and bool(_JSON.match(text))))
     if not (is_folder or is_json or _is_backlog_task(path, text)):
         return None
 

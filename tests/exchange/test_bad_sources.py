@@ -23,6 +23,7 @@ CASES = {
     '{"version": 2, "kinds": [], "tasks": []}': "1:13: This plan-lsp reads version 1",
     '{"tasks": [{"id": "a", "needs": [],\n"status": "soon"}]}': "2:11: `soon` is not a known status.",
     '{"tasks": [{"id": "a", "owners": [],\n"neds": ["b"]}]}': "2:9: `neds` is not a key of this format.",
+    '{"version": 1, "kinds": [], "tasks": [], "requirements": [{"key": "job",\n"origin": "a]: x"}]}': "2:11: `origin`",
     "```json\n{}\n```": "1:1: Not valid JSON: it is inside a Markdown code fence.",
     "": "1:1: The file is empty.",
     "[" * 100_000: "1:1: This JSON is nested too deeply",

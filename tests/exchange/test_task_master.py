@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from plan_lsp.errors import Refusal
-from plan_lsp.project.source import open_source
 from tests.exchange.samples import faults, imported, task, tasks_of, write
 from tests.support.cli import plan
 
@@ -73,21 +71,12 @@ def test_check_points_into_the_file(indent, newline):
     assert sorted(code for code, _ in faults(write("out.plan", imported("tasks.json")))) == sorted(c for c, _ in found)
 
 
-def test_other_commands_read_it_and_none_writes_to_it(repo):
+def test_other_commands_read_it(repo):
     path = source(task(1, status="done"), task(2, 1), task(3, 2))
     before = (repo / path).read_bytes()
     (ready,) = plan("ready", path, "--format", "json").json
     assert before.decode().split("\n")[ready["line"] - 1].strip() == '"id": 2,'
     assert plan("schedule", path, "--format", "json").json["critical_path"][-1] == "3"
-    assert "plan import" in plan("set", path, "2", "status=done").err
-    assert plan("claim", path).status == 1
-    plan("check", "--fix", path)
-    plan("fmt", path)
-    assert "plan import" in plan("run", path, "--exec", "*=touch ran", "--yes").err
-    assert not (repo / "ran").exists()
-    with pytest.raises(Refusal, match="plan import"):
-        open_source(path).save()
-    assert (repo / path).read_bytes() == before
 
 
 def test_a_project_folder_and_standard_input(repo):

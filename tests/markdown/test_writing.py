@@ -67,6 +67,11 @@ def test_ticking():
     assert after_setting(FREE_FORM, "1.2", "status", "done")[1:] == ["+ ### Task 1.2: Add the query ✅"]
 
 
+def test_a_new_label_is_spelt_as_in_the_file():
+    assert after_setting(FREE_FORM, "1.3", "estimate", "1h")[0] == "+ **Estimated Time**: 1h"
+    assert after_setting("- [ ] 1. a\n  - _Effort: M_\n", "1", "estimate", "1h") == ["+   - Estimate: 1h"]
+
+
 def test_needs_change_where_they_are_written():
     assert after_setting(SPEC_KIT, "T004", "needs", "T001", "T003")[1].endswith("(depends on T001, T003)")
     assert after_setting(SPEC_KIT, "T006", "needs")[1] == "+ - [ ] T006 [US2] Add a Retry button"
@@ -83,6 +88,7 @@ def test_what_a_format_cannot_hold_is_refused(key, value):
 def test_a_split_follows_the_style_and_the_numbering():
     assert after_splitting(SPEC_KIT, "T004", "Spec Kit") == [
         "+ - [ ] **T004** [US1] First half (depends on T001-T003)",
+        '+   - Part of "Add the endpoint in `src/api.py`".',
         "+   - Files: `src/api.py`",
         "+ - [ ] **T004a** [US1] Second half (depends on T004)",
         '+   - Part of "Add the endpoint in `src/api.py`".',

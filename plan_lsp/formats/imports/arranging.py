@@ -1,10 +1,11 @@
 """Makes one flat graph of parents and children, and puts each task below what it needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 
 from plan_lsp.formats.imports.places import malformed
 from plan_lsp.formats.imports.records import Entry, Record
+from plan_lsp.model.components import strong_components
 from plan_lsp.syntax.tree import NODE_TYPES
 
 MOST_ANCESTORS = 100
@@ -46,7 +47,7 @@ def _flatten(records: Sequence[Record]) -> None:
         return
     edges = _edges_of(records)
     edges = {r: [*edges[r], *(named[need.text] for need in inherited.get(r, ()))] for r in records}
-    group_of = {record: n for n, group in enumerate(_groups(records, edges)) for record in group}
+    group_of = {record: n for n, group in enumerate(strong_components(records, edges.__getitem__)) for record in group}
     for child, needs in inherited.items():
         child.entries += [n._replace(is_implied=True) for n in needs if group_of[named[n.text]] != group_of[child]]
 
@@ -68,19 +69,12 @@ def _in_order(records: Sequence[Record], edges: Edges) -> list[Record]:
     for _, run in groupby(records, key=lambda record: record.type in NODE_TYPES):
         place = {record: n for n, record in enumerate(run)}
         near = {r: sorted((need for need in edges[r] if need in place), key=place.__getitem__) for r in place}
-        ordered += [record for group in _groups(place, near) for record in sorted(group, key=place.__getitem__)]
+        ordered += [
+            record
+            for group in strong_components(place, near.__getitem__)
+            for record in sorted(group, key=place.__getitem__)
+        ]
     return ordered
-
-
-def _groups(records: Iterable[Record], edges: Edges) -> Iterator[Iterable[Record]]:
-    """The records that wait for each other, mostly one alone. Each group comes after those that it needs."""
-    import networkx
-
-    graph: networkx.DiGraph[Record] = networkx.DiGraph()
-    graph.add_nodes_from(records)
-    graph.add_edges_from((record, need) for record, needs in edges.items() for need in needs)
-    # Tarjan's search ends a group only after all that it reaches, and starts from the nodes in their order.
-    return iter(networkx.strongly_connected_components(graph))
 
 
 def arranged(records: Sequence[Record], order_is_meant: bool) -> list[Record]:

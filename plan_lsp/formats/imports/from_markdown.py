@@ -13,7 +13,7 @@ from plan_lsp.syntax.values import parse_duration
 from plan_lsp.text import text_in
 
 _WORD = re.compile(r"[^\W_]+")
-_LIST_MARKER = re.compile(r"\s*(?:[0-9]+[.)]\s)?")
+_LIST_MARKER = re.compile(r"^\s*+(?:[0-9]++[.)]\s)?")
 _MARKUP_WORDS = frozenset({"x", "p", "task", "tasks", "and", "none"})
 _RULE = re.compile(r"[-*_\s]*")
 

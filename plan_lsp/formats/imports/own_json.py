@@ -6,7 +6,7 @@ from plan_lsp.formats.imports.json_nodes import Node
 from plan_lsp.formats.imports.places import malformed
 from plan_lsp.formats.imports.records import Entry, Imported, Record, rest
 from plan_lsp.formats.json_export import VERSION
-from plan_lsp.syntax.schema import KEYS, REQUIREMENTS, SYNONYMS, is_own
+from plan_lsp.syntax.schema import KEYS, ORIGINS, REQUIREMENTS, SYNONYMS, is_own
 from plan_lsp.syntax.tree import NODE_TYPES, BlockType
 from plan_lsp.wording import listed, near_miss
 
@@ -44,6 +44,8 @@ def _requirements(root: Node) -> Record:
     for line in root["requirements"].items():
         if line["key"].text not in REQUIREMENTS:
             raise line["key"].wrong(listed([f"`{key}`" for key in REQUIREMENTS], "or"))
+        if line["origin"].text not in ("", *ORIGINS):
+            raise line["origin"].wrong(listed([f"`{origin}`" for origin in ORIGINS], "or"))
         record.entries.append(Entry(line["key"].text, line["text"].text, line["text"], line["origin"].text or None))
     return record
 

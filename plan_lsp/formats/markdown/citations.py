@@ -8,8 +8,9 @@ from typing import NamedTuple, Protocol, runtime_checkable
 from plan_lsp.formats.markdown.ids import parent_id
 from plan_lsp.formats.markdown.marks import EVERYTHING
 from plan_lsp.formats.markdown.reader import MarkdownReader
+from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
-from plan_lsp.syntax.tree import DEFINES
+from plan_lsp.syntax.tree import CITES, DEFINES
 from plan_lsp.text import Span, text_in
 
 
@@ -42,9 +43,8 @@ def defined_in(path: Path, text: str) -> dict[str, Cited]:
     for block in spec.having(DEFINES):
         for _, value in block.tree.marks:
             span = block.place(value.span)
-            found.setdefault(
-                key(value.text), Cited(path, span, value.text, " ".join(text_in(spec.lines, span).split()))
-            )
+            words = text_in(spec.lines, span).replace("**", "").split()
+            found.setdefault(key(value.text), Cited(path, span, value.text, " ".join(words)))
     return found
 
 
@@ -54,6 +54,12 @@ def requirements_of(plan: Plan, disk: object) -> Mapping[str, Cited]:
     if isinstance(reader, MarkdownReader) and reader.path and not reader.is_spec and isinstance(disk, Shelf):
         return disk.requirements(reader.path.parent)
     return {}
+
+
+def cited_by(plan: Plan, disk: object, task: Block) -> list[Cited]:
+    """Citing `2` stands for `2.1` and the rest of its criteria."""
+    names = {key(value.text) for kind, value in task.tree.marks if kind == CITES}
+    return [each for name, each in requirements_of(plan, disk).items() if name in names or parent_id(name) in names]
 
 
 def uncovered(defined: Mapping[str, Cited], cited: set[str]) -> list[Cited]:

@@ -18,7 +18,7 @@ _ASIDE = r"(?:\s*+(?:\([^()]{0,200}+\)|\[[^\[\]]{0,80}+\]|✅|✓))*+"
 _DASH = re.compile(rf"{_EMPHASIS}(?:\s?(?:[-–—~]|\.\.\.?)\s?|\s(?:through|to)\s){_EMPHASIS}{TASK_WORD}?")
 _AFTER = re.compile(rf"{_EMPHASIS}{_ASIDE}")
 _COMMA = re.compile(rf"\s*+(?:[,、，](?:\s*+and\b)?|and\b|[&+/])\s*+{_EMPHASIS}{TASK_WORD}?")
-_LAST_NUMBER = re.compile(r"(.*?)([0-9]+)")
+_LAST_NUMBER = re.compile(r"(.*?)(?<![0-9])([0-9]++)")
 # "2 hours" and "3rd" are no ids, though they follow one in a list.
 _NOT_AN_ID = re.compile(
     r"%|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"

@@ -21,6 +21,7 @@ _ASIDE = re.compile(r"\s\(([^()]{1,40}+)\)$")
 _PARALLEL = re.compile(r"\[P\]|\(P\)")
 _NAME = re.compile(r"[^\s,@][^,\n]*+")
 _LISTS = ("needs", "blocks", "accept", "touches")  # a label with no value takes the list below it
+_REMARKED = ("", "estimate", "priority", "owner")
 _SINGLE = ("estimate", "status", "priority", "goal", "method")
 
 
@@ -83,7 +84,7 @@ class TaskText:
     def read(self, passage: Passage) -> None:
         row = passage.row
         if row.kind is Kind.HEADING:
-            key = key_named(re.sub(r"^\W+|\s*\([^()]*\)$", "", passage.text[:80]))
+            key = key_named(re.sub(r"^\W+|(?<!\s)\s*+\([^()]*+\)$", "", passage.text[:80]))
             if key in _LISTS or (self._section and row.level <= self._section[1]):
                 self._section = (key, row.level) if key in _LISTS else None
             self._list = None
@@ -98,6 +99,8 @@ class TaskText:
             whole = self._labelled(passage, Label(above[0], start, start, start, end, end))
         elif any(label.key for label in labels):
             whole = sum(self._labelled(passage, label) for label in labels) == len(labels)
+            if not whole and all(label.key in _REMARKED for label in labels):
+                self._sentences(passage, 0)  # "Effort: M, Dependencies: T003"
         else:
             self._sentences(passage, 0)
             return
@@ -125,8 +128,9 @@ class TaskText:
             self.marks += marks.numbered_citations(passage, start, end)
         if key in _SINGLE and key in self._seen:
             return False  # a later one is about a step of the task
-        self._seen.add(key)
         found = self._values(passage, key, start, end)
+        if found:
+            self._seen.add(key)
         if key == "blocks":
             self._blocks(found)
         elif key == "status" and passage.row.depth and any(field.key == "status" for field in self.fields):
