@@ -41,7 +41,7 @@ class Client:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
         self.process = subprocess.Popen(["plan-lsp"], cwd=root, **pipes, **options)
         self.pull, self.versions, self.published, self.unanswered, self.replies = pull, {}, {}, set(), {}
-        self._last_id = 0
+        self._last_id, self._unsent = 0, b""
         text_document = CAPABILITIES["textDocument"] | ({"diagnostic": {}} if pull else {})
         capabilities = CAPABILITIES | {"textDocument": text_document, "general": {"positionEncodings": [encoding]}}
         params = {"processId": process_id, "rootUri": root.as_uri(), "capabilities": capabilities}
@@ -104,10 +104,16 @@ class Client:
         return self.published[uri]["diagnostics"]
 
     def _send(self, message):
-        self.process.stdin.write(framed(message))
+        self._unsent += framed(message)
+
+    def flush(self):
+        """Messages go together, when an answer is wanted."""
+        self.process.stdin.write(self._unsent)
         self.process.stdin.flush()
+        self._unsent = b""
 
     def _receive(self):
+        self.flush()
         header = self.process.stdout.readline()
         assert header, f"The server ended.\n{self.log}"
         while self.process.stdout.readline().strip():

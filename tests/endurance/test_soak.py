@@ -26,6 +26,7 @@ def test_100_000_edits_and_requests(repo):
             megabytes.append(round(client.megabytes, 1))
         assert client.ask("shutdown", None) is None
         client.notify("exit", None)
+        client.flush()
         assert (client.process.wait(), client.log) == (0, "")
     print(f"\nSent: {dict(soak.sent)}\nOutcomes: {dict(soak.outcomes)}\nMiB after each tenth: {megabytes}")
     assert megabytes[-1] < megabytes[2] * 1.1  # the first tenths fill the bounded caches
