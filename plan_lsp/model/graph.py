@@ -80,6 +80,22 @@ class Graph:
             return self.ids.nearest_to_each(misses.union(value.text for _, value in self.strays()))
         return self.outputs.nearest_to_each(misses)
 
+    def likely_edges(self) -> list[tuple[Block, Block]]:
+        """Each block with a mistyped dependency, and what it likely waits for."""
+        if not self.unresolved:
+            return []
+        meant = {
+            (key, typo): index.get(name)
+            for key, index in (("needs", self.ids), ("takes", self.outputs))
+            for typo, name in self.likely_meant(key).items()
+        }
+        return [
+            (block, target)
+            for block in self.unresolved
+            for reference in self.references(block)
+            if (target := meant.get((reference.key, reference.value.text)))
+        ]
+
     def _waiting(self, name: str) -> set[Block]:
         """The blocks that name this id or output as something to wait for, in their own text or by a link."""
         own = self._referrers.get(name, set())

@@ -75,6 +75,16 @@ def working_order(plan: Plan) -> Order:
     return Order({block: tuple(dict.fromkeys((*block.needs, *implied.get(block, ())))) for block in plan.nodes})
 
 
+# The facets that `Graph.likely_edges` and an order read between them.
+LIKELY_READS = ("edges", "needs", "takes", "gives", "id", "status", "plan", "plan.takes")
+
+
+def maybe_upstream(plan: Plan, marks: Mapping[Block, int]) -> dict[Block, int]:
+    """As `Order.upstream`, with every bit set from a mistyped dependency on: a rule reports no consequence of one."""
+    unsure = {waiter: -1 for waiter, _ in plan.graph.likely_edges()}
+    return written_order(plan).upstream({**marks, **unsure}) | unsure
+
+
 def reachable(starts: Iterable[Block], step: Callable[[Block], Iterable[Block]]) -> set[Block]:
     """`starts` and all that repeated steps from them arrive at."""
     seen = set(starts)

@@ -24,7 +24,7 @@ task panel
 
 from collections.abc import Iterator
 
-from plan_lsp.model.order import written_order
+from plan_lsp.model.order import LIKELY_READS, maybe_upstream
 from plan_lsp.model.paths import is_url, overlaps, patterns, without_place
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Rule, WholePlan
@@ -52,7 +52,7 @@ def check(context: Context) -> Iterator[Finding]:
         )
         for block in makers
     }
-    upstream = written_order(plan).upstream(makes)
+    upstream = maybe_upstream(plan, makes)
     for block, value in absent:
         if not (upstream[block] | makes.get(block, 0)) & bit[value.text]:
             message = f"`{shortened(without_place(value.text))}` does not exist, and no earlier task touches it."
@@ -66,5 +66,5 @@ def _hint(text: str) -> str:
 
 
 RULE = Rule(
-    "missing-context", Severity.WARNING, __doc__, WholePlan(check, ("edges", "context", "touches", "status", "disk"))
+    "missing-context", Severity.WARNING, __doc__, WholePlan(check, (*LIKELY_READS, "context", "touches", "disk"))
 )

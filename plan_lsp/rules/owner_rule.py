@@ -42,7 +42,7 @@ from plan_lsp.edits.action import Action, in_steps
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.tasks import insert_after, insert_before
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.order import Order, written_order
+from plan_lsp.model.order import LIKELY_READS, Order, written_order
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.settings import Severity
 from plan_lsp.model.symbols import symbols_in
@@ -70,12 +70,12 @@ def check(context: Context) -> Iterator[Finding]:
     marks: dict[Block, int] = {}
     for name in bit:
         marks.update({task: marks.get(task, 0) | bit[name] for task in members["owner", name] + members["kind", name]})
-    order = written_order(plan)
+    order, likely = written_order(plan), plan.graph.likely_edges()
     for key, spread in (("after", order.upstream), ("before", order.downstream)):
         if not any(demand.key == key for demand in demands):
             continue
         # A mistyped dependency has its own diagnostic, and may be just the one that the rule wants.
-        unsure = _unsure(plan, key)
+        unsure = {waiter if key == "after" else needed for waiter, needed in likely}
         reached = spread(marks | dict.fromkeys(unsure, -1))
         broken = [
             (task, demand)
@@ -108,19 +108,6 @@ def _members(plan: Plan) -> defaultdict[tuple[str, str | None], list[Block]]:
             for name in set(block.texts("kind")):
                 members["kind", name].append(block)
     return members
-
-
-def _unsure(plan: Plan, key: str) -> set[Block]:
-    """The waiting end (for `after`) or the awaited end (for `before`) of each dependency that looks like a typo."""
-    graph = plan.graph
-    found = set()
-    likely = {"needs": graph.likely_meant("needs"), "takes": graph.likely_meant("takes")}
-    for block in graph.unresolved:
-        for reference in graph.references(block):
-            index = graph.ids if reference.key == "needs" else graph.outputs
-            if not reference.target and (meant := index.get(likely[reference.key].get(reference.value.text, ""))):
-                found.add(block if key == "after" else meant)
-    return found
 
 
 def _findings(plan: Plan, order: Order, broken: list[tuple[Block, Demand]]) -> Iterator[Finding]:
@@ -181,7 +168,7 @@ def _add_member(draft: Draft, task: Block, demand: Demand) -> None:
 
 _NEAREST = 20  # how many tasks on either side are tried for the hint
 READS = (
-    *("edges", "needs", "takes", "gives", "id", "owner", "kind", "status", "plan", "plan.takes"),
+    *(*LIKELY_READS, "owner", "kind"),
     *(f"{group}.{key}" for group in ("owner", "kind") for key in ("id", "after", "before")),
 )
 RULE = Rule("owner-rule", Severity.ERROR, __doc__, WholePlan(check, READS), fixes=fixes)

@@ -33,7 +33,7 @@ from typing import NamedTuple
 
 from plan_lsp.edits.action import Action
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.order import written_order
+from plan_lsp.model.order import LIKELY_READS, maybe_upstream, written_order
 from plan_lsp.model.paths import overlaps
 from plan_lsp.model.plan import Plan, derived
 from plan_lsp.model.reader import reads_markdown
@@ -43,7 +43,7 @@ from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 from plan_lsp.syntax.tree import BlockType, Value
 from plan_lsp.wording import shortened
 
-READS = ("edges", "touches", "status", "owner", "owner.id", "owner.capacity")
+READS = (*LIKELY_READS, "touches", "owner", "owner.id", "owner.capacity")
 
 
 class _Rivals(NamedTuple):
@@ -81,12 +81,11 @@ def _clashes(plan: Plan) -> dict[Block, int]:
     rivals = _rivals(plan)
     if not rivals.tasks:
         return {}
-    order = written_order(plan)
-    upstream = order.upstream(rivals.bit)
+    upstream = maybe_upstream(plan, rivals.bit)
     clashes = {task: left for task, bits in rivals.above.items() if (left := bits & ~upstream[task])}
     if not clashes:
         return {}
-    downstream = order.downstream(rivals.bit) if plan.graph.forward else {}
+    downstream = written_order(plan).downstream(rivals.bit) if plan.graph.forward else {}
     serial = {owner.id: 0 for owner in plan.of_type(BlockType.OWNER) if owner.integer("capacity", 1) == 1}
     for task, bit in rivals.bit.items() if serial else ():
         for owner in task.owners:

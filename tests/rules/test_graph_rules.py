@@ -171,3 +171,23 @@ def test_write_conflicts():
           owner: solo
           touches: x
     """)
+
+
+def test_a_mistyped_dependency_is_not_also_a_conflict_or_a_missing_file():
+    class EmptyDisk:
+        def lacks(self, pattern):
+            return True
+
+    text = """
+        task client
+          touches: a.py
+        task hooks
+          needs: clinet
+                 ^^^^^^ missing-dependency
+          touches: a.py
+        task later
+          needs: hooks
+          context: a.py
+          touches: a.py
+    """
+    expect(text, disk=EmptyDisk())
