@@ -49,7 +49,8 @@ class PlanServer(LanguageServer):
         self.feature(method, options)(lambda _: unopened)
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
-        self.window_show_message(types.ShowMessageParams(level, message))
+        # Messages quote plans and models, and VS Code would make `[x](command:y)` a link that runs a command.
+        self.window_show_message(types.ShowMessageParams(level, message.replace("](", "] (")))
 
     def warn_once(self, message: str) -> None:
         if message not in self._told:
