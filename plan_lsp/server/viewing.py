@@ -25,13 +25,24 @@ _ECHO_SECONDS = 2.0  # for the editor to report an edit that it has applied
 
 
 class _Buffer:
-    """A `Host`."""
-
-    fault = ""
+    """A `Host`. It outlives its document: Neovim closes a buffer and opens it again each time a run writes the file."""
 
     def __init__(self, ls: PlanServer, document: Document, show: Callable[[types.Range], None]) -> None:
-        self._ls, self._document, self._show = ls, document, show
+        self._ls, self._last, self._show = ls, document, show
+        self._earlier_versions = 0  # each document counts its own from the start
         self.path = document.path
+
+    @property
+    def _document(self) -> Document:
+        now = self._ls.documents.get(self._last.uri, self._last)
+        if now is not self._last:
+            self._earlier_versions += self._last.version + 1 - now.version
+            self._last = now
+        return now
+
+    @property
+    def fault(self) -> str:
+        return "" if self._last.uri in self._ls.documents else "This plan is no longer open in the editor."
 
     @property
     def context(self) -> Context:
@@ -39,15 +50,18 @@ class _Buffer:
 
     @property
     def version(self) -> int:
-        return self._document.version
+        return self._document.version + self._earlier_versions
 
     def diagnostics(self) -> list[Diagnostic]:
         return self._document.checker.diagnostics()
 
     def reveal(self, block: Block) -> None:
-        self._show(self._document.range(block.place(block.name_span)))
+        if not self.fault:
+            self._show(self._document.range(block.place(block.name_span)))
 
     async def apply(self, edits: Sequence[Edit], label: str) -> None:
+        if self.fault:
+            raise Refusal(self.fault)
         version = self.version
         await apply_edits(self._ls, self._document, edits, label)
         # An editor may answer before it sends the change, and the next gesture must not be made on the old text.
@@ -72,9 +86,8 @@ class Views:
         self._ls = ls
         self._panels: dict[str, Session] = {}
         self._sites: dict[str, Site] = {}
-        self._stopping: set[asyncio.Task[None]] = set()
         ls.on_change.append(self._changed)
-        ls.on_close.append(self._closed)
+        ls.on_close.append(self._changed)
         ls.on_disk_change.append(self._all_changed)
 
     def open_panel(self, uri: str) -> str:
@@ -98,7 +111,7 @@ class Views:
             session.close()
 
     async def serve(self, uri: str) -> str:
-        """Gives the page's address. It is served until the buffer is closed."""
+        """Gives the page's address. It is served for as long as the server runs."""
         from plan_lsp.view.web import Site
 
         def show(at: types.Range) -> None:
@@ -124,10 +137,3 @@ class Views:
     def _all_changed(self) -> None:
         for document in self._ls.documents.values():
             self._changed(document)
-
-    def _closed(self, document: Document) -> None:
-        self.close_panel(document.uri)
-        if site := self._sites.pop(document.uri, None):
-            task = asyncio.get_running_loop().create_task(site.stop())
-            self._stopping.add(task)
-            task.add_done_callback(self._stopping.discard)

@@ -58,6 +58,16 @@ class Keys:
             self._blocks[key] = block
         return key
 
+    def carry_over(self, plan: Plan) -> None:
+        """Hands each key to the block of the same name in a plan that was read afresh."""
+
+        def name(block: Block) -> object:
+            return block.type, block.id or block.title
+
+        old = {name(block): key for block, key in self._keys.items()}
+        self._keys = {block: key for block in plan.blocks if (key := old.pop(name(block), None))}
+        self._blocks = {key: block for block, key in self._keys.items()}
+
     def find(self, plan: Plan, key: str | None) -> Block | None:
         block = self._blocks.get(key or "")
         return block if block and plan.block_at(block.line) is block else None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
+from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import is_ready
 from plan_lsp.view import graph
 from plan_lsp.view.cards import Deck, Keys
@@ -44,6 +45,15 @@ class Frames:
         self.positions.reset()
         self._layout, self._is_too_slow = None, False
 
+    def catch_up(self) -> Plan:
+        """The host's plan. If that is a new one, the page keeps its cards and its selection."""
+        if (plan := self._host.context.plan) is not self._plan:
+            keys = [block and self.keys[block] for block in (self.selected, self._centre)]
+            self._plan = plan
+            self.keys.carry_over(plan)
+            self.selected, self._centre = (self.keys.find(plan, key) for key in keys)
+        return plan
+
     def matches(self) -> list[Block] | None:
         """None when nothing is being searched for."""
         wanted = self.look.query.strip(), self.look.owner, self.look.state
@@ -51,6 +61,7 @@ class Frames:
 
     async def next(self) -> Json:
         while True:
+            self.catch_up()
             self.selected = self._still_there(self.selected)
             deck = Deck(self._plan, self._host.diagnostics(), self.keys)
             if self.look.tab == "timeline":

@@ -18,7 +18,7 @@ class Host(Protocol):
 
     @property
     def context(self) -> Context:
-        """Its plan is always the same object, so blocks outlive edits."""
+        """Its plan is edited in place, so blocks outlive edits. Only a reload in the editor makes another."""
 
     @property
     def version(self) -> int: ...

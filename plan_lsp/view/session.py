@@ -90,7 +90,7 @@ class Session:
         self.changed()
 
     async def _handle(self, message: messages.Message) -> str:
-        host, frames, plan = self._host, self._frames, self._host.context.plan
+        host, frames, plan = self._host, self._frames, self._frames.catch_up()
         match message:
             case messages.Show():
                 frames.look = message

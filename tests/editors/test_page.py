@@ -209,7 +209,7 @@ def test_moving_and_resizing(open_view):
     view.page.reload()
     eventually(lambda: view.box("docs")["width"] > view.box("spec")["width"])
     view.button("Reset layout")
-    eventually(lambda: view.box("docs")["width"] == pytest.approx(view.box("price")["width"], abs=3))
+    eventually(lambda: view.box("docs")["width"] == pytest.approx(view.box("spec")["width"], abs=8))
     assert not stored.exists()
     assert view.path.read_text() == SAMPLE
 

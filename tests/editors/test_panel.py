@@ -12,6 +12,9 @@ from tests.support.waiting import becomes, eventually
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]
 expect.set_options(timeout=60_000)
 
+TO_RUN = "task first: One\n\ntask second: Two\n  owner: slow\n  needs: first\n"
+EXECUTORS = {"*": "true", "slow": "sh -c 'for n in $(seq 1800); do test -e go && break; sleep 0.1; done'"}
+
 
 def test_the_panel_in_vscode(start_vscode, model):
     vscode = start_vscode(env=model.env, viewport={"width": 1600, "height": 900})
@@ -40,16 +43,17 @@ def test_the_panel_in_vscode(start_vscode, model):
     panel.get_by_role("button", name="Ask the planner").click()
     eventually(lambda: "needs: wire-route, docs" in vscode.text(), 120)
 
-    panel.get_by_role("button", name="Run plan").click()
-    vscode.see(".xterm-rows", re.compile(r"\w"))
+
+def address_from(neovim):
+    neovim.lua("vim.ui.open = function(url) _G.opened = url end")
+    neovim.command("PlanView")
+    return eventually(lambda: neovim.lua("return opened"))
 
 
 def test_plan_view_in_neovim(neovim, browser):
     path = neovim.open(SAMPLE)
-    neovim.lua("vim.ui.open = function(url) _G.opened = url end")
-    neovim.command("PlanView")
     with browser.new_page() as page:
-        page.goto(eventually(lambda: neovim.lua("return opened")))
+        page.goto(address_from(neovim))
         neovim.command("%s/Build it/Make it/")
         page.locator(".card", has_text="Make it").click()
         becomes(lambda: neovim.session.current.line, "task build: Make it")
@@ -61,3 +65,29 @@ def test_plan_view_in_neovim(neovim, browser):
         assert neovim.text() == typed
         expect(page.get_by_label("owner", exact=True)).to_have_value("bob")
     assert path.read_text() == SAMPLE
+
+
+def watch_a_run(page, repo):
+    """The second task's executor waits for this."""
+    expect(page.locator('.card[data-id="second"]')).to_contain_text("Doing")
+    expect(page.locator('.card[data-id="first"]')).to_contain_text("Done")
+    (repo / "go").touch()
+    expect(page.locator('.card[data-id="second"]')).to_contain_text("Done")
+
+
+def test_statuses_are_live_during_a_run_from_the_panel(start_vscode, repo):
+    vscode = start_vscode({"plan.executors": EXECUTORS}, viewport={"width": 1600, "height": 900})
+    vscode.open(TO_RUN)
+    vscode.see(".statusbar-item:has(.codicon-checklist)", "0/2").click()
+    vscode.webview().get_by_role("button", name="Run plan").click()
+    watch_a_run(vscode.webview(), repo)
+
+
+def test_statuses_are_live_during_a_run_from_neovim(start_neovim, browser, repo):
+    neovim = start_neovim(executors=EXECUTORS)
+    neovim.open(TO_RUN)
+    with browser.new_page() as page:
+        page.goto(address_from(neovim))
+        expect(page.locator(".card")).to_have_count(2)
+        neovim.press(":PlanRun<CR>")
+        watch_a_run(page, repo)

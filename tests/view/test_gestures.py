@@ -2,6 +2,8 @@
 
 import json
 
+from lsprotocol import types
+
 from tests.support.page import SAMPLE
 
 PLACE = {"x": 900, "y": 40, "width": 260, "height": 120}
@@ -123,3 +125,21 @@ async def test_the_page_follows_an_editor_and_edits_through_it(editor, connect_p
     assert "No model" in await page.say("split", key=page.key("docs"))
     assert len(editor.applied) == 1
     assert not (repo / "a.plan").exists()
+
+
+async def test_the_page_outlives_a_reload_of_its_buffer(editor, connect_page):
+    buffer = editor.open(SAMPLE)
+    served = await editor.client.protocol.send_request_async("plan/view/serve", {"uri": buffer.uri})
+    page = await connect_page(served.url)
+    docs, old = page.key("docs"), page.frame["version"]
+    await page.say("select", key=docs)
+    editor.client.text_document_did_close(types.DidCloseTextDocumentParams(buffer.id))
+    await page.until(lambda: page.frame["notes"])
+    assert "no longer open" in await page.say("remove", key=docs)
+
+    buffer = editor.open(text := SAMPLE.replace("task spec", "task new\n\ntask spec"))
+    await page.until(lambda: "new" in page.cards)
+    assert page.frame["details"]["key"] == page.key("docs") == docs
+    assert "has changed" in await page.say("remove", key=docs, version=old)
+    await page.say("set", key=docs, field="estimate", was=["1h"], values=["3h"])
+    assert buffer.text == text.replace("1h", "3h")

@@ -9,6 +9,8 @@ return {
   root_dir = function(buffer, attach)
     local function attach_if_plan()
       if require("plan_lsp.documents").is_plan(buffer) then
+        -- Neovim will write a final line end. Unless the server sees it, formatting adds a second one.
+        vim.bo[buffer].endofline = vim.bo[buffer].endofline or vim.bo[buffer].fixendofline
         attach(vim.fs.root(buffer, { "plan.toml", ".git" }))
       end
     end
