@@ -37,7 +37,10 @@ def parse_duration(text: str, clock: bool = False) -> Duration | None:
 
 
 def _duration(tree: Tree[Token], hours_in: dict[str, float]) -> Duration | None:
-    amounts = [[str(token) for token in child.children] for child in tree.children if isinstance(child, Tree)]
+    written = [child.children for child in tree.children if isinstance(child, Tree)]
+    amounts = [[str(t) for t in tokens if isinstance(t, Token) and t.type != "WORKING"] for tokens in written]
+    if hours_in is _CLOCK_HOURS and amounts != written:
+        return None  # working days are no clock time
     if isinstance(first := tree.children[0], Token):
         amounts.insert(0, [first, amounts[0][1]])  # in `2-4h` the 2 takes the unit of the 4
     ends = [

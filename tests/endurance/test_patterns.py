@@ -88,5 +88,5 @@ def test_no_pattern_backtracks_without_bound():
 @pytest.mark.parametrize("rule", STARTS)
 def test_the_grammar_does_not(rule):
     units = [*_UNITS, *"{}(),:\"'`[#-", "{a", "{{}", "{a,", "{}", "(a) ", '"a ', '",', "a  "]
-    lines = itertools.product(["", "a", "task ", "1h ", "a ["], units)
+    lines = itertools.product(["", "a", "task ", "1h ", "1h, ", "a ["], units)
     assert [line for line in lines if _stalls(lambda text: parse(text, rule), *line)] == []

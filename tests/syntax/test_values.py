@@ -26,6 +26,9 @@ def test_the_grammar_has_no_conflicts():
         *[("30s", 1 / 120, 1 / 120), ("45m", 0.75, 0.75), ("3H", 3, 3), ("1.5d", 12, 12), ("1,5 h", 1.5, 1.5)],
         *[("2w", 80, 80), ("1h30m", 1.5, 1.5), ("~3 hours", 3, 3), ("2-4h", 2, 4), ("30m-2h", 0.5, 2)],
         *[("2 – 4 days", 16, 32), ("about 1 to 2 hrs", 1, 2), ("3 hours (mostly (unit) tests) # why", 3, 3)],
+        *[("3 hours, mostly tests", 3, 3), ("3h - mostly tests.", 3, 3), ("3h; tests  # 2 days", 3, 3)],
+        *[("2-4h — needs review", 2, 4), ("2h or so", 2, 2), ("1h, 30m, for Ann", 1.5, 1.5), ("1h - 2h", 1, 2)],
+        *[("3 working days", 24, 24), ("1-2 business days", 8, 16), ("2 weeks", 80, 80)],
     ],
 )
 def test_durations(text, low, high):
@@ -64,3 +67,14 @@ def test_values_that_cannot_be_read():
           goal [asked]: g
                 ^^^^^ invalid-value: takes no origin
     """)
+
+
+@pytest.mark.parametrize(
+    "text", ["1 day, maybe 2", "2 days - a week", "3h, or longer", "1h, per page", "2d, maybe two"]
+)
+def test_a_remark_that_changes_the_amount_is_no_duration(text):
+    assert parse_duration(text) is None
+
+
+def test_working_days_are_no_clock_time():
+    assert (parse_duration("3 working days", clock=True), parse_duration("3 days", clock=True)) == (None, (72, 72))
