@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
+from math import dist
 from typing import Any
 
 import pygraphviz
@@ -44,6 +45,10 @@ def lay_out(job: dict[str, Any]) -> Drawn:
     _sort_loose(centres, job)
     splines = (graph.get_edge(*edge).attr["pos"] or "" for edge in job["edges"])
     routes = [turned(map(_point, spline.split(";")[0].split())) for spline in splines]
+    for route, (tail, _) in zip(routes, job["edges"], strict=True):
+        port = centres[tail][0] + (width if across else height) / 2, centres[tail][1]
+        if route and dist(route[-1], port) < dist(route[0], port):  # an edge of a cycle may come end first
+            route.reverse()
     reach = (height if across else width) / 2 + (job["margin"] * 0.6 if job["groups"] else 0)
     drawn = folded(Drawn(centres, routes, []), job["edges"], job["groups"], reach, _SCREEN if across else 1 / _SCREEN)
     return Drawn(turned(drawn.centres), list(map(turned, drawn.routes)), drawn.rows)

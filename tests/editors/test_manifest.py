@@ -32,6 +32,11 @@ def test_both_editors_serve_the_markdown_that_the_cli_checks():
     assert globs("vscode/src/documents.ts") == globs("neovim/lua/plan_lsp/documents.lua") == list(MARKDOWN_GLOBS)
 
 
+def test_each_source_file_of_the_extension_is_imported():
+    sources = {path.stem: path.read_text(encoding="utf-8") for path in (EXTENSION / "src").glob("*.ts")}
+    assert {*re.findall(r'from "\./(\w+)"', "".join(sources.values())), "extension"} == set(sources)
+
+
 def test_each_neovim_command_has_help():
     plugin = (ROOT / "editors/neovim/plugin/plan_lsp.lua").read_text(encoding="utf-8")
     manual = (ROOT / "editors/neovim/doc/plan_lsp.txt").read_text(encoding="utf-8")

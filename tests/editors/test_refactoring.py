@@ -1,5 +1,7 @@
 """A quick fix, a refactoring, a refusal and formatting in real editors, after an emoji and Chinese text."""
 
+import time
+
 import pytest
 
 from tests.editors.samples import MENDED, PLAN
@@ -30,7 +32,7 @@ def test_in_neovim(neovim):
 
     neovim.open("task a\n  gives: x\ntask b\n  takes: x\n", "refused.plan")
     neovim.press("gra", answer="Set status: dropped")
-    eventually(lambda: "would add an error" in neovim.session.command_output("messages"))
+    eventually(lambda: "would add an error" in neovim.told())
 
 
 def test_in_vscode(start_vscode):
@@ -48,8 +50,8 @@ def test_in_vscode(start_vscode):
     vscode.command("View: Focus Active Editor Group")
     vscode.press("Control+z")
     becomes(vscode.text, BACKWARDS)
-    vscode.press("Control+s")
-    becomes(vscode.text, SORTED)
+    # A save that joins an automatic one still under way fixes nothing, so it may take another.
+    eventually(lambda: vscode.press("Control+s") or time.sleep(1) or vscode.text() == SORTED)
 
     vscode.open("task a\n  gives: x\ntask b\n  takes: x\n", "refused.plan")
     vscode.go_to("task $0a")

@@ -1,6 +1,7 @@
 """Real Neovim with only editors/neovim added, driven through its own RPC."""
 
-from contextlib import suppress
+import asyncio
+from contextlib import contextmanager, suppress
 
 import pytest
 
@@ -25,6 +26,17 @@ vim.ui.select = function(items, options, done)
   end
 end
 """
+
+
+@contextmanager
+def _own_loop():
+    """Playwright leaves its event loop marked as running between calls, and pynvim could then not run its own."""
+    theirs = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(theirs)
 
 
 class Neovim:
@@ -72,7 +84,8 @@ class Neovim:
         return "\n".join(line for window in floats for line in window.buffer)
 
     def told(self):
-        return "\n".join(self.lua("return told"))
+        """Neovim 0.11 echoes a server's message, and later versions notify."""
+        return "\n".join([*self.lua("return told"), self.session.command_output("messages")])
 
 
 @pytest.fixture
@@ -85,8 +98,10 @@ def start_neovim(repo, tmp_path_factory, monkeypatch):
     program, sessions = str(programs.nvim()), []
     add_plugin = f"lua vim.opt.runtimepath:prepend([[{programs.ROOT / 'editors/neovim'}]])"
 
+    @_own_loop()
     def start(**options):
         session = pynvim.attach("child", argv=[program, "--clean", "-n", "--embed", "--headless", "--cmd", add_plugin])
+        session.request = _own_loop()(session.request)
         sessions.append(session)
         session.exec_lua(_PROMPTS)
         if options:
@@ -97,7 +112,8 @@ def start_neovim(repo, tmp_path_factory, monkeypatch):
     for session in sessions:
         with suppress(EOFError):  # it leaves without answering
             session.quit()
-        session.close()
+        with _own_loop():
+            session.close()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { type References, showReferences } from "./client";
 import { activePlan, isPlan } from "./documents";
 import { registerKeys } from "./keys";
+import { registerPanel } from "./panel";
 import { registerPlanning } from "./planning";
 import { registerRunning } from "./running";
 import { Server } from "./server";
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     context.secrets.onDidChange(() => server.restartIfStarted()),
   );
   registerKeys(context);
+  registerPanel(context, getClient);
   registerPlanning(context, getClient);
   registerRunning(context, server);
   registerStatus(context, server);
