@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from plan_lsp.formats.markdown.citations import Cited
 
 _CITING = re.compile(
-    r"(?:\bRequirements?[*_]{0,2}[:：][*_]{0,2}(?:\s[0-9.]++,)*+\s(?P<number>[0-9.]*+)"
+    r"(?:Requirements?[*_]{0,2}[:：][*_]{0,2}(?:\s[0-9.]++,)*+\s(?P<number>[0-9.]*+)"
     r"|(?<![\w-])(?P<code>(?:N?FR|SC)-[0-9]*+)|\[(?P<story>US[0-9]*+))$"
 )
 _REST_OF_NAME = re.compile(r"[0-9]*+(?:\.[0-9]++)*+")

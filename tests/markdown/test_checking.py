@@ -99,6 +99,14 @@ def test_requirements_and_stories(repo):
     expect(repo, text)
 
 
+def test_a_citation_may_follow_other_words(repo):
+    write(repo, "specs/001-a/requirements.md", REQUIREMENTS)
+    expect(
+        repo,
+        "- [ ] 1. a (Requirements: 1.1)\n  - b — _Requirements: 1.2, 1.9_\n" + " " * 28 + "^^^ unknown-requirement\n",
+    )
+
+
 def test_a_spec_outside_the_project_is_not_read(repo, tmp_path_factory):
     path = write(repo, "specs/001-a/tasks.md", "- [ ] T001 a (FR-007)\n")
     path.with_name("spec.md").symlink_to(write(tmp_path_factory.mktemp("outside"), "spec.md", SPEC))

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from tests.markdown.samples import KIRO, SPEC_KIT, write
 from tests.markdown.test_checking import REQUIREMENTS, SPEC
+from tests.planner.test_in_the_editor import choose
 from tests.support.model_server import TWO_PARTS
 
 TASKS = "specs/001-export/tasks.md"
@@ -44,16 +45,18 @@ async def test_spec_kit(editor, repo, model):
     assert [len(phase.children or ()) for phase in phases] == [3, 2, 1, 1, 0, 0]
     assert await offered(buffer, "(depends on T$0002)") == ["T005", "T004", "T003", "T002", "T001", "T007"]
 
+    assert await offered(buffer, "(FR-$0001)") == ["FR-001", "FR-002"]
+    assert await offered(buffer, "[US$02]") == ["US1", "US2"]
+
     editor.apply(await client.text_document_rename_async(types.RenameParams(buffer.id, buffer.at("**T$0005"), "T050")))
     text = text.replace("T005", "T050")
     editor.apply((await buffer.actions("Add the table"))["Set status: done"].edit)
     assert buffer.text == text.replace("[ ] T002", "[x] T002")
 
     model.says(TWO_PARTS)
-    command = (await buffer.actions("Write the guide"))["Split task"].command
-    await client.workspace_execute_command_async(types.ExecuteCommandParams(command.command, command.arguments))
+    await (await choose(buffer, "Write the guide", "Split task"))
     above, _, below = text.replace("[ ] T002", "[x] T002").partition("Write the guide\r\n")
-    assert buffer.text.startswith(above) and buffer.text.endswith(below) and "\r\n- [ ] T008 " in buffer.text
+    assert buffer.text.startswith(above) and buffer.text.endswith(below) and "\r\n- [ ] T007a " in buffer.text
 
     spec.write_text(SPEC.replace("FR-001", "FR-003"))
     change = types.FileEvent(spec.as_uri(), types.FileChangeType.Changed)
@@ -67,3 +70,4 @@ async def test_kiro(editor, repo):
     buffer = editor.open(KIRO, ".kiro/specs/a/tasks.md", "markdown")
     assert "WHEN c THEN d" in await hovered(buffer, "_Requirements: 1$0.2")
     assert "Add the table" in await hovered(buffer, "_Depends: 1$0.1")
+    assert await offered(buffer, "_Requirements: $01.2") == ["1", "1.1", "1.2"]

@@ -29,6 +29,11 @@ def test_a_sound_plan_is_quiet_however_it_is_saved(text):
         assert edges(other) == edges(plan)
 
 
+def test_no_break_spaces_are_spaces():
+    for text in ALL.values():
+        assert [b.tree for b in read(text.replace(" ", "\xa0")).blocks] == [b.tree for b in read(text).blocks]
+
+
 def test_spec_kit():
     plan = read(SPEC_KIT)
     assert [task.id for task in plan.nodes] == [f"T00{n}" for n in range(1, 8)]
@@ -112,7 +117,7 @@ def test_dependencies_written_elsewhere(sentence, expected):
 
 
 def test_numbers_in_sentences_and_the_groups_that_they_may_name():
-    tasks = "## 1. A\n- [ ] 1.1 a\n- [ ] 1.2 b\n## 2. B\n- [ ] 2.1 c (depends on Task 1)\n## Notes\n"
+    tasks = "## 1. A\n- [ ] 1.1 a\n- [ ] 1.2 b\n## 2. B\n- [ ] 2.1 c (depends on Task 1)\n## Order\n"
     plan = read(tasks + "- Task 2.1 depends on 1.1 completion\n- 1.2 needs 1.1.\n- Task 2 depends on Task 1\n")
     assert (edges(plan), check(plan)) == ({"1.2": ["1.1"], "2.1": ["1.1"]}, [])
 
@@ -123,7 +128,10 @@ def test_a_label_may_name_tasks_that_are_not_waited_for(value):
 
 
 def test_prose_is_no_dependency():
-    plan = read("- [ ] 1.1 Pin it (requires 3.11), as the build depends on 2.0 of it\n- [ ] 1.2 Not blocked by 1.9\n")
+    plan = read(
+        "- [ ] 1.1 Pin it (requires 3.11), as the build depends on 2.0 of it\n- [ ] 1.2 Not blocked by 1.9\n"
+        "## Notes\n- 3.11 → 3.12\n"
+    )
     assert check(plan) == []
 
 

@@ -57,8 +57,10 @@ def _imported(name: str, tag: str | None) -> tuple[Plan, str, int]:
     if source.plan.reader.name == "plan" and not name.lower().endswith(".plan"):
         text = source.plan.text  # whatever the file is called, what is to be imported is not `.plan` text yet
         source.context = replace(source.context, plan=Plan(text, reader_for(Path("tasks.md"), text)))
-    if source.plan.reader.name == "plan" or not source.plan.nodes:
-        raise BadInput(f"{name} has no tasks in a format that can be imported. A .plan file is used as it is.")
+    if source.plan.reader.name == "plan":
+        raise BadInput(f"{name} is a .plan file already, and is used as it is.")
+    if not source.plan.nodes:
+        raise BadInput(f"{name} has no tasks in a format that can be imported.")
     plan, left_behind = converted(source)
     show(source, left_behind)
     return plan, source.plan.reader.name, len(left_behind)

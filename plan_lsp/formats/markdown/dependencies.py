@@ -46,7 +46,7 @@ _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
 _ANY_NUMBER = re.compile("[0-9]")
 _ANY_VERB = re.compile("depend|block|wait|依|requi|need|follow|after|gate|before|preced|[←→⟶►▶>]")
 _ANY_CLAUSE = re.compile(r"dep|block|依|\((?:after|requires|needs)", re.IGNORECASE)
-_NAMED = re.compile(r"(?:[\w-]++ ){1,3}\(")  # "services (T003)"
+_NAMED = re.compile(r"(?:[\w*-]++ ){1,3}\(")  # "services (T003)"
 
 
 class Clause(NamedTuple):

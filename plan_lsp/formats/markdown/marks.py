@@ -22,6 +22,7 @@ _STORY = re.compile(r"(?i:user story|用户故事|\bUS)\s?([0-9]{1,4}+[a-z]?+)")
 _NUMBER = re.compile(r"(?:US ?)?([0-9]{1,4}+[a-z]?+)")
 _NUMBERED = re.compile(NUMBERED)
 _BEFORE_NUMBER = re.compile(r"(?:^|[,;、])\s*+(?:(?i:requirements?|req\.?)\s?|要件|需求)?(?=[0-9])")
+_TRAILING = re.compile(r"(?<=[^\n|] )[_*(]{1,2}+Requirements?:\*{0,2}+ ([^_*)\n]{1,400}+)")
 _ORDINAL = re.compile(r"\s*+([0-9]{1,4}+)[.)]")
 _DOTTED = re.compile(r"[*_]{0,2}+([0-9]{1,4}+\.[0-9]{1,4}+)")
 _ELSEWHERE = re.compile(r"(?:\b(?:spec|feature)\s#?[0-9]+(?:'s)?|\b0[0-9]{2}(?:'s)?)\W{0,3}$", re.IGNORECASE)
@@ -59,6 +60,12 @@ def numbered_citations(passage: Passage, start: int, end: int) -> list[Mark]:
     if re.match(r"(?i:all\b)|全|所有", text):
         values.append(Value(EVERYTHING, passage.span(start, end), implicit=True))
     return [Mark(CITES, value) for value in values]
+
+
+def trailing_citations(passage: Passage) -> Iterator[Mark]:
+    """`_Requirements: 1.1_` after other words on its line."""
+    for match in _TRAILING.finditer(passage.text) if "Requirement" in passage.text else ():
+        yield from numbered_citations(passage, *match.span(1))
 
 
 def definition(passage: Passage, requirement: str) -> Mark | None:

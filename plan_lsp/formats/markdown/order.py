@@ -200,7 +200,7 @@ def _needs_first(natural: list[Block]) -> list[Block]:
     return found
 
 
-@derived("edges", "touches")
+@derived("layout", "touches")
 def side_by_side(plan: Plan) -> dict[Block, Block]:
     """For each task in a run of `[P]` tasks of which two share a file, the first of that run."""
     if not plan.having("x-parallel"):

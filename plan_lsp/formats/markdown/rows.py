@@ -42,7 +42,7 @@ class Row:
 def rows_of(lines: Sequence[str], nest: Nest | None) -> list[Row]:
     """`nest` is that of the first line, or None at the start of the file."""
     above = [text for bullet in nest or () for text in (f"{bullet}x", "")]
-    texts = [*above, *map(bare, lines)]
+    texts = [*above, *(bare(line).replace("\xa0", " ") for line in lines)]  # as pasted from a web page
     if nest is None and texts[0].startswith("\ufeff"):
         texts[0] = " " + texts[0][1:]
     # The parser counts bytes. No other character shapes a block, so one `?` for each makes its offsets ours.

@@ -121,9 +121,8 @@ def _item(line: int, row: Row, scope: Scope) -> tuple[Cut, Scope] | None:
         return None
     after = scope._replace(listed=row.depth, criteria_depth=None, named=scope.named or is_sure)
     if group:
-        if group != "lettered":
-            is_whole = scope.whole or match[group].isdigit()
-            after = after._replace(numbered=scope.numbered or group == "numbered", whole=is_whole)
+        if match[group][0].isdigit():
+            after = after._replace(numbered=True, whole=scope.whole or match[group].isdigit())
         return Cut(line, BlockType.TASK, scope, match.span(group), match.end()), after
     box = _PLAIN_ITEM.match(row.text, row.start)
     assert box

@@ -16,7 +16,8 @@ from plan_lsp.syntax.tree import WAVE, BlockType, Field, Link, Mark, Problem, Tr
 from plan_lsp.text import Span
 
 _RULE = re.compile(r"(?:[-*_]\s?){3,}+")
-_ABOUT_ORDER = re.compile(r"dependenc|critical path|依[赖賴存]", re.IGNORECASE)  # its fenced diagrams are read too
+# Under such a heading, fenced diagrams and bare numbers are read too.
+_ABOUT_ORDER = re.compile(r"dependenc|critical path|\border|sequenc|依[赖賴存]", re.IGNORECASE)
 _OUTCOME = re.compile(r"\W{0,3}(?:SC-[0-9]|THEN\b|AND\b)|.*?\b(?:Then|THEN)\b", re.DOTALL)
 
 
@@ -77,13 +78,17 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     if is_spec:
         _read_spec(cut, every, fields, found)
     else:
-        if title and cut.type is BlockType.PHASE and _ABOUT_ORDER.search(title.text):
+        is_about_order = cut.type is BlockType.PHASE and _ABOUT_ORDER.search(first.text) is not None
+        if is_about_order:
             outside = [*outside, *(Passage(rows, n, n + 1) for n, row in enumerate(rows) if row.kind is Kind.CODE)]
-        links += [link for passage in outside for link, _ in statements(passage, 0, cut.scope.numbered)]
+        links += [
+            link for passage in outside for link, _ in statements(passage, 0, is_about_order and cut.scope.numbered)
+        ]
         if (links or fields) and _has_only_subtasks(cut, id):
             links = [Link(*map(_groups_implicit, link)) for link in links]
             fields = [f._replace(values=_groups_implicit(f.values)) if f.key == "needs" else f for f in fields]
         found += [mark for passage in every for mark in marks.coded_citations(passage)]
+        found += [mark for passage in every for mark in marks.trailing_citations(passage)]
         if waves := marks.waves(rows):
             links += [Link(wave, ()) for wave in waves]  # so that their ids are renamed and checked
             found += [Mark(WAVE, value) for wave in waves for value in wave]

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from plan_lsp.ide.completion import Item, Sort, complete
+from plan_lsp.ide.requirements import requirement_completions
 from plan_lsp.project.listing import names_in
 from plan_lsp.server.server import PlanServer
 
@@ -26,10 +27,10 @@ def completion(ls: PlanServer, params: types.CompletionParams) -> types.Completi
     document = ls.documents.get(params.text_document.uri)
     if document is None:
         return None
-    folder = document.folder
-    found = complete(
+    folder, position = document.folder, document.position(params.position)
+    found = requirement_completions(document.context, position) or complete(
         document.context,
-        document.position(params.position),
+        position,
         lambda path: names_in(folder.root, path) if folder else [],
         values_only=bool(params.context and params.context.trigger_character),
     )
@@ -57,5 +58,5 @@ def completion(ls: PlanServer, params: types.CompletionParams) -> types.Completi
         )
 
     # What is typed decides what is offered, so the editor must ask again when it changes.
-    is_incomplete = found.is_cut or found.span.column < document.position(params.position).column
+    is_incomplete = found.is_cut or found.span.column < position.column
     return types.CompletionList(is_incomplete=is_incomplete, items=[lsp_item(*each) for each in enumerate(found.items)])
