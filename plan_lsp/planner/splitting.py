@@ -117,6 +117,9 @@ class Split(Action[Parts]):
             raise (Copied if len(steps) < fewest <= len(reply.parts) else Refusal)(
                 f"There must be {wanted} parts whose titles no other part or task has, and there are {len(steps)}."
             )
+        said = [_plain(text) for text in (job.target.title, *job.target.texts("accept"))]
+        if sum(any(f" {_plain(step.title)} " in f" {text} " for text in said) for step in steps) * 2 > len(steps):
+            raise Copied("The parts' titles only repeat the task's title and criteria.")
         return _ways(job, steps, [])
 
     def by_pattern(self, job: Job) -> Iterable[Change]:
@@ -234,4 +237,4 @@ def _criteria(job: Job, steps: Sequence[Step]) -> list[list[str]]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).rstrip(".")
+    return " ".join(text.casefold().replace(",", " ").split()).rstrip(".")

@@ -132,9 +132,13 @@ def test_the_users_file_gives_way_to_flags(model, example, monkeypatch):
     assert "Did you mean `model`?" in refused(example, status=2)
 
 
-def test_a_model_that_only_copies_is_asked_plainly(model, example):
+@pytest.mark.parametrize("titles", [["Same", "Same."], ["Add the endpoint", "Given an export", "then it shows"]])
+def test_a_model_that_only_copies_is_asked_plainly(model, example, titles):
+    example.write_text(
+        "plan P\ntask api: Add the endpoint\n  estimate: 4h\n  accept: Given an export, then it shows.\n"
+    )
     steps = {"steps": ["1. Write the query", "2. Set the posts", "3. Wire the route"]}
-    model.says({"parts": [{"title": "Same"}, {"title": "Same."}]}, steps)
+    model.says({"parts": [{"title": title} for title in titles]}, steps)
     done = plan("split", example, "api", "-i", "Query first.")
     assert "Split api into write-query and wire-route: 4 h in all" in done.err
     assert (len(model.requests), "Query first." in model.prompt, "The plan and" in model.prompt) == (2, True, False)
