@@ -37,13 +37,13 @@ def split(draft: Draft, task: Block, parts: Sequence[Part]) -> list[Block]:
     if len(parts) < 2 or not all(part.title.strip() for part in parts):
         raise Refusal("A split needs at least two parts, each with a title.")
     after = [_earlier(part, n) for n, part in enumerate(parts)]
-    if any(text not in _given(parts[:-1], key) for key in _AFTER_ALL_THE_WORK for text in task.texts(key)):
+    if any(set(task.texts(key)) - _given(parts[:-1], key) for key in _AFTER_ALL_THE_WORK):
         after[-1] = sorted({*after[-1], *_closing(after)[:-1]})
     ids = _ids(draft, task, parts)
     fields = _fields(draft, task, parts, after, ids)
     _rewire(draft, task, [ids[n] for n in _closing(after)])
 
-    parts = [part if task.description and not n else _with_origin(part, task) for n, part in enumerate(parts)]
+    parts = [part if not n and task.description else _with_origin(part, task) for n, part in enumerate(parts)]
     new = [
         NewBlock(BlockType.TASK, id, part.title, part.description, _in_order(own))
         for id, part, own in zip(ids[1:], parts[1:], fields[1:], strict=True)
@@ -101,8 +101,8 @@ def _closing(after: list[list[int]]) -> list[int]:
     return sorted(set(range(len(after))).difference(*after))
 
 
-def _given(parts: Sequence[Part], key: str) -> list[str]:
-    return [text for part in parts for text in part.fields.get(key, ())]
+def _given(parts: Sequence[Part], key: str) -> set[str]:
+    return {text for part in parts for text in part.fields.get(key, ())}
 
 
 def _with_origin(part: Part, task: Block) -> Part:
@@ -127,20 +127,21 @@ def _ids(draft: Draft, task: Block, parts: Sequence[Part]) -> list[str]:
 
 def _fields(draft: Draft, task: Block, parts: Sequence[Part], after: list[list[int]], ids: list[str]) -> list[Fields]:
     fields = [{key: list(values) for key, values in part.fields.items() if values} for part in parts]
+    had, status = {key: task.texts(key) for key in KEYS[BlockType.TASK]}, task.status
     for n, (own, earlier) in enumerate(zip(fields, after, strict=True)):
         for key in _TO_EVERY_PART:
-            own.setdefault(key, task.texts(key))
-        if task.status in ("done", "dropped", "blocked"):
-            own.setdefault("status", [task.status])
+            own.setdefault(key, had[key].copy())
+        if status in ("done", "dropped", "blocked"):
+            own.setdefault("status", [status])
         for key in () if earlier else _TO_OPENING_PARTS:
-            _add(own, key, _needs(draft, task) if key == "needs" and n else task.texts(key))
+            _add(own, key, _needs(draft, task) if key == "needs" and n else had[key])
         own["needs"] = [need for need in own.get("needs", ()) if need != task.id]
         _add(own, "needs", [ids[each] for each in earlier])
     for key in KEYS[BlockType.TASK]:
         placed = {value for own in fields for value in own.get(key, ())}
         if key not in ("needs", "estimate", "description"):
             home = fields[-1 if key in _TO_LAST_PART else 0]
-            _add(home, key, [value for value in task.texts(key) if value not in placed])
+            _add(home, key, [value for value in had[key] if value not in placed])
     _share_hours(task, fields)
     if task.values("takes") and task.values("gives"):
         _pass_results(draft, fields, after, ids)

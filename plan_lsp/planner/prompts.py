@@ -82,6 +82,7 @@ def around_task(job: Job) -> str:
         files(job.repository, task.texts("context")),
         section("It waits for these, whose work is not part of it", titles(task.needs), NEIGHBOURS // 2),
         section("These wait for it, and are not part of it", titles(job.plan.graph.dependants(task)), NEIGHBOURS // 2),
+        section("The requirements that it cites", "\n".join(job.repository.cited(job.context, task)), RULES),
         section("The task", shown(task), TASK),
     )
 

@@ -12,10 +12,13 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 
 from plan_lsp.errors import BadInput
+from plan_lsp.formats.markdown.citations import cited_by
+from plan_lsp.model.block import Block
 from plan_lsp.model.paths import covers, is_glob, is_url, patterns, without_place
 from plan_lsp.planner.keys import holds_key, is_key_file, without_own_keys
 from plan_lsp.project.files import read_file
 from plan_lsp.project.walk import Ignores, walk
+from plan_lsp.rules.rule import Context
 
 _LINES = re.compile(r"[:#]L?([0-9]{1,9})(?:-L?([0-9]{1,9}))?$")
 _ELSEWHERE = re.compile(r"|\.\.|~.*|.*:")  # how a path that leaves the repository starts
@@ -80,6 +83,11 @@ class Repository:
                     first = max(1, int(lines[1]))
                     text = "\n".join(text.split("\n")[first - 1 : int(lines[2]) if lines[2] else None])
                 yield path.relative_to(self._root).as_posix() + place, without_own_keys(text)
+
+    def cited(self, context: Context, task: Block) -> list[str]:
+        """The requirements that a task of a Markdown plan cites from the spec beside it."""
+        found = cited_by(context.plan, context.disk, task)
+        return [f"{each.name} ({each.path.name}): {each.text}" for each in found if self.allows(each.path)]
 
     def _files(self, root: Path, entry: str) -> Iterator[Path]:
         for pattern in () if is_url(entry) else patterns(entry):

@@ -43,7 +43,7 @@ def user_config(**flags: object) -> UserConfig:
     path = config_path()
     try:
         table = tomllib.loads(read_file(path).text) if path.is_file() else {}
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:  # a number that is too long is a plain ValueError
         raise BadInput(f"{path}: {error}.") from error
     _validated(table, f"{path}: ")
     table |= {key: os.environ[name] for key, name in _VARIABLES.items() if os.environ.get(name)}

@@ -38,6 +38,7 @@ def handoff(context: Context, task: Block, root: Path | None, plan_file: Path | 
         section("Goal", task.text("goal")),
         section("Method", task.text("method")),
         section("Acceptance criteria", _bullets(task.texts("accept"))),
+        section("The requirements that it cites", _bullets(_cited(context, task, root))),
         section("Read first", _bullets(task.texts("context"))),
         section("Files to change", _bullets(task.texts("touches"))),
         section("Commands that run after the work", _code(task.texts("run"))),
@@ -81,6 +82,14 @@ def _facts(task: Block) -> Iterator[str]:
 def _requirements(plan: Plan) -> list[str]:
     block = plan.first(BlockType.REQUIREMENTS)
     return [f"{key}: {text}" for key in REQUIREMENTS for text in block.texts(key)] if block else []
+
+
+def _cited(context: Context, task: Block, root: Path | None) -> list[str]:
+    if not task.tree.marks:  # a `.plan` file never pays for this import
+        return []
+    from plan_lsp.planner.repository import Repository
+
+    return Repository(root).cited(context, task)
 
 
 def _upstream(plan: Plan, task: Block, plan_file: Path | None) -> Iterator[str]:

@@ -62,3 +62,14 @@ def test_a_task_with_no_id_may_be_retitled_during_its_work(file):
     file.write(FREE, "a.md")
     assert file.run(executor="sed 's/the table/a table/' a.md > new; mv new a.md; echo 1 >> log").status == 0
     assert (file.statuses, len(file.log)) == ({"Create a table": "done", "Serve the status": "done"}, 2)
+
+
+@pytest.mark.parametrize("command", [["handoff"], ["expand", "--dry-run"]])
+def test_cited_requirements_go_with_a_task_unless_they_are_ignored(file, repo, command):
+    criteria = "#### Acceptance Criteria\n\n1. WHEN asked THEN it SHALL store\n2. WHEN asked THEN it SHALL serve\n"
+    file.write(f"# Requirements\n\n### Requirement 1\n\n{criteria}", ".kiro/specs/x/requirements.md")
+    file.write(KIRO, ".kiro/specs/x/tasks.md")
+    out = plan(*command, file.name, "1").out
+    assert ("SHALL store" in out, "SHALL serve" in out) == (True, False)
+    (repo / ".gitignore").write_text("requirements.md\n")
+    assert "SHALL" not in plan(*command, file.name, "1").out

@@ -79,7 +79,7 @@ def command(request: str, output: Path | None, owners: tuple[str, ...], **flags:
 def _words(request: str) -> str:
     if request == STDIN:
         text = read_stream(sys.stdin.buffer, "standard input").text
-    elif isfile(request) or _FILE_NAME.fullmatch(request):  # noqa: PTH113 - unlike Path.is_file, it never raises
+    elif (lexists(request) and not isdir(request)) or _FILE_NAME.fullmatch(request):  # noqa: PTH112 - it never raises
         text = _spec(Path(request))
     else:
         text = request
@@ -96,7 +96,7 @@ def _spec(path: Path) -> str:
     root, named, real = root_of(Path.cwd()), Path(abspath(path)), Path(realpath(path))  # noqa: PTH100 - keeps links
     if named != real and named.is_relative_to(root) and not Repository(root).allows(named):
         raise BadInput(f"{path}: links to a file that is ignored, secret or outside the repository, so it is not read.")
-    text = read_file(path).text
+    text = read_file(path, may_be_pipe=True).text
     if is_key_file(Path(real.name)) or holds_key(text):
         raise BadInput(f"{path}: it seems to hold a key, so it is not read.")
     return text
