@@ -31,6 +31,8 @@ class TaskChange:
             return []
         if box := _OPENING_BOX.match(first):
             return [Edit(Span(task.line, box.start("box"), task.line, box.end("box")), self.style.mark(status))]
+        if written and _BOX.fullmatch(text_in(self._plan.lines, span := task.place(written[0].values[0].span))):
+            return [Edit(span, f"[{self.style.mark(status)}]")]
         if status not in STATUS_WORDS:
             raise Refusal(f"A Markdown plan cannot say `{status}`.")
         edits = []

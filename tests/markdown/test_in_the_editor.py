@@ -25,7 +25,7 @@ async def offered(buffer, marked):
     return [item.label for item in (await buffer.editor.client.text_document_completion_async(params)).items]
 
 
-async def test_spec_kit(editor, repo, model):
+async def test_spec_kit(model, editor, repo):
     spec = write(repo, "specs/001-export/spec.md", SPEC + "### User Story 2 - Retry\n")
     text = SPEC_KIT.replace("\n", "\r\n").replace("the endpoint", "the 😀 endpoint")
     client, buffer = editor.client, editor.open(text, TASKS, "markdown")

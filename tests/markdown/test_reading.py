@@ -105,6 +105,7 @@ def test_what_declares_no_task(text):
         ("T001 unblocks T002. T003: Depends on T002 only", {"T002": ["T001"], "T003": ["T002"]}),
         ("T003 (api) ← Required by nothing; T002 ← Depends on T001", {"T002": ["T001"]}),
         ("### Dependency graph\n```mermaid\nT001[Table] --> T002[Query]\n```", {"T002": ["T001"]}),
+        ("```\nT001 (table) ← Required by T002\n  ↓\nT002\n```", {"T002": ["T001"]}),
         ("### Example\n```\nT001 → T002\n```", {}),
         ("T003 can start before T002. Do not start T002 before T001.", {}),
         ("T002 blocks nothing (T003 stands alone)", {}),

@@ -67,6 +67,16 @@ def test_ticking():
     assert after_setting(FREE_FORM, "1.2", "status", "done")[1:] == ["+ ### Task 1.2: Add the query ✅"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["### T001: a\n- [ ] **T001** a\n", "## Task 2: a\n- [ ] 2. a\n", "### T001 [ ] a\n", "### T001 a\nStatus: [ ]\n"],
+)
+def test_a_heading_may_have_its_box_elsewhere(text):
+    (task,) = read(text).nodes
+    assert after_setting(text, task.id, "status", "done") == difference(text, ticked := text.replace("[ ]", "[x]"))
+    assert [task.status for task in read(ticked).nodes] == ["done"]
+
+
 def test_a_new_label_is_spelt_as_in_the_file():
     assert after_setting(FREE_FORM, "1.3", "estimate", "1h")[0] == "+ **Estimated Time**: 1h"
     assert after_setting("- [ ] 1. a\n  - _Effort: M_\n", "1", "estimate", "1h") == ["+   - Estimate: 1h"]

@@ -1,12 +1,13 @@
 """The sentences and labels by which a Markdown plan says what waits for what."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown.ids import ANY, LETTERED, NUMBERED, TASK_WORD, IdList, id_list
 from plan_lsp.formats.markdown.passage import Passage
+from plan_lsp.formats.markdown.rows import Kind, Row
 from plan_lsp.limits import MOST_PAIRS
 from plan_lsp.syntax.tree import Link, Value
 
@@ -87,6 +88,18 @@ def statements(passage: Passage, at: int = 0, numbered: bool = False) -> Iterato
         at = max(chain[-1].end, start.end() + 1)
 
 
+def diagrams(rows: Sequence[Row], numbered: bool) -> Iterator[Link]:
+    """In code: each line's statements, and a `↓` between two lines that start with ids."""
+    lines = [Passage(rows, n, n + 1) for n, row in enumerate(rows) if row.kind is Kind.CODE]
+    for line in lines:
+        yield from (link for link, _ in statements(line, 0, numbered))
+    for above, arrow, below in zip(lines, lines[1:], lines[2:], strict=False):
+        if arrow.text == "↓":
+            needs, waiters = (_ids_at(line, 0, len(line.text), bare=False).values for line in (above, below))
+            if 0 < len(needs) * len(waiters) <= MOST_PAIRS and needs[0].text != waiters[0].text:
+                yield Link(waiters, needs)
+
+
 def _object(passage: Passage, verb: re.Match[str], bare: bool) -> IdList:
     text = passage.text
     found = _ids_at(passage, verb.end(), len(text), bare)
@@ -112,7 +125,8 @@ def clauses(passage: Passage, at: int, taken: list[range]) -> Iterator[Clause]:
         before = text[max(0, verb.start() - 12) : verb.start()]
         if verb.start() in spoken_for or _DENIED.search(before):
             continue
-        found = _ids_at(passage, verb.end(), len(text), bare=bool(verb["sure"] and _OPENS_CLAUSE.search(before)))
+        is_sure = verb["blocks"] or (verb["sure"] and _OPENS_CLAUSE.search(before))
+        found = _ids_at(passage, verb.end(), len(text), bare=bool(is_sure))
         if found.values:
             yield Clause(verb.start(), verb.end(), found.end, found.values, bool(verb["blocks"] or verb["also"]))
 

@@ -107,7 +107,9 @@ def _item(line: int, row: Row, scope: Scope) -> tuple[Cut, Scope] | None:
         group = None  # "3 retries are made"
     labelled = scope.criteria_depth is not None and row.depth > scope.criteria_depth
     is_sure = group == "lettered" and len(match[group]) > 2  # "T5" is the name of many things
-    if is_sure:
+    if group and match[group] == scope.task_id:
+        is_task = False  # the box of the task that the heading declares
+    elif is_sure:
         is_task = True
     elif scope.task_level:
         is_task = group is not None and not labelled and match[group].startswith(f"{scope.task_id}.")

@@ -15,6 +15,8 @@ from plan_lsp.text import Span
 
 BOX_STATUS = {"x": "done", "X": "done", "-": "doing"}
 _BOX = re.compile(BOX)
+_LOOSE_BOX = re.compile(r"(?<=\s)\[(?P<box>[ xX])\](?=\s|$)")
+_FIRST_WORD = re.compile(r"[*_`]{0,2}+(?:Task )?([0-9A-Za-z-]++\.[0-9a-z.]*+|[A-Z][0-9A-Za-z-]++|[0-9]++(?=:))")
 _TAGS = re.compile(r"(?:[*_`]{1,2}+(?=[\s:.]|$))?[.:：]?(?:[*_]{2}(?=\s|$))?\s*+(?:[-–—]\s++)?")
 _TAG = re.compile(r"(?:\[[^\[\]\n]{1,24}+\](?!\()|\(P\)):?(?:\*\*:?(?=\s))?\s*+")
 _ASIDE = re.compile(r"\s\(([^()]{1,40}+)\)$")
@@ -23,6 +25,10 @@ _NAME = re.compile(r"[^\s,@][^,\n]*+")
 _LISTS = ("needs", "blocks", "accept", "touches")  # a label with no value takes the list below it
 _REMARKED = ("", "estimate", "priority", "owner")
 _SINGLE = ("estimate", "status", "priority", "goal", "method")
+
+
+def _ticked(passage: Passage, box: re.Match[str]) -> Value:
+    return Value(BOX_STATUS.get(box["box"], "todo"), passage.span(box.start(), box.start() + 3))
 
 
 class TaskText:
@@ -39,6 +45,7 @@ class TaskText:
         self._section: tuple[str, int] | None = None  # the same for a heading, with its level
         self._seen: set[str] = set()
         row = head.row
+        self._is_heading = row.kind is Kind.HEADING
         self.id = Value(row.text[slice(*cut.id)], Span(0, cut.id[0], 0, cut.id[1])) if cut.id else None
         self.title = self._head(head, min(cut.rest - row.start, len(head.text)))
 
@@ -48,30 +55,21 @@ class TaskText:
             at = match.end()
         while (match := _TAG.match(text, at)) and match.end() < end:
             at = match.end()
-        box = _BOX.match(text)
-        if box and box["box"] in BOX_STATUS:
-            self._add("status", Value(BOX_STATUS[box["box"]], head.span(0, 3)))
-        if box and box["optional"]:
-            self._add("x-optional", Value("yes", head.span(*box.span("optional"))))
-        if parallel := _PARALLEL.search(text, 0, at) or _PARALLEL.fullmatch(text, max(0, end - 3)):
-            self._add("x-parallel", Value("yes", head.span(*parallel.span())))
-        self.marks += marks.story_citations(head, at)
-        self.fields += [Field("x-story", value.span, value.span, (value,)) for _, value in self.marks]
-
+        self._tags(head, at)
         own = self._sentences(head, at)
         if own and text[own[0].start - 1] in "(_" and own[0].start - 1 > at:
             end = own[0].start - 1
             if text[own[0].end :].strip(" )._\n"):
                 self.title_end = end
-        if head.row.kind is Kind.HEADING and (mark := values.TRAILING_STATUS.search(text, at)):
+        if self._is_heading and (mark := values.TRAILING_STATUS.search(text, at)):
             end = min(end, mark.start())
             start = len(text) - len(text[mark.start() :].lstrip(" -–—"))
-            if not box:
+            if not any(field.key == "status" for field in self.fields):
                 self._add("status", Value(values.status_in(text[start:].lstrip("(")), head.span(start, len(text))))
         title = text[at:end].rstrip()
         if title.count("**") % 2:  # the bold began before the id
             title = title.removesuffix("**")
-        if head.row.kind is Kind.HEADING and (aside := _ASIDE.search(text, at, at + len(title))):
+        if self._is_heading and (aside := _ASIDE.search(text, at, at + len(title))):
             estimate = values.estimate_in(head, *aside.span(1))
             if estimate and estimate.data and aside[1].endswith(estimate.text):
                 self._add("estimate", estimate)
@@ -80,6 +78,21 @@ class TaskText:
         if files := tuple(values.changed_files(head, at, at + len(title))):
             self.fields.append(Field("touches", Span.at(*files[0].span.start), files[0].span.to(files[-1].span), files))
         return head.words(at, at + len(title)) if title else None
+
+    def _tags(self, head: Passage, at: int) -> None:
+        """The box, and the tags before the title at `at`."""
+        text, end = head.text, len(head.text)
+        box = _BOX.match(text)
+        if box and box["box"] in BOX_STATUS:
+            self._add("status", _ticked(head, box))
+        elif self._is_heading and (own_box := box or _LOOSE_BOX.search(text)):
+            self._add("status", _ticked(head, own_box))
+        if box and box["optional"]:
+            self._add("x-optional", Value("yes", head.span(*box.span("optional"))))
+        if parallel := _PARALLEL.search(text, 0, at) or _PARALLEL.fullmatch(text, max(0, end - 3)):
+            self._add("x-parallel", Value("yes", head.span(*parallel.span())))
+        self.marks += marks.story_citations(head, at)
+        self.fields += [Field("x-story", value.span, value.span, (value,)) for _, value in self.marks]
 
     def read(self, passage: Passage) -> None:
         row = passage.row
@@ -91,6 +104,8 @@ class TaskText:
             return
         if self._list and row.depth <= self._list[1]:
             self._list = None
+        if self._is_heading and (box := _BOX.match(passage.text)) and self._names_itself(passage.text[box.end() :]):
+            self.fields.insert(0, Field("status", *[passage.span(0, 3)] * 2, (_ticked(passage, box),)))
         labels = list(labels_in(passage.text))
         above = self._list or (self._section if row.kind is Kind.ITEM else None)
         if above and not (labels and labels[0].key in ("status", "estimate", "owner", "needs", "cites", "accept")):
@@ -106,6 +121,10 @@ class TaskText:
             return
         if whole:
             self.said.update(range(passage.line, passage.stop))
+
+    def _names_itself(self, text: str) -> bool:
+        word = _FIRST_WORD.match(text)
+        return self.id is not None and word is not None and word[1].rstrip(".") == self.id.text
 
     def need_of_parent(self) -> None:
         """A parent needs its children, so an item that needs its parent closes a cycle."""
@@ -161,7 +180,8 @@ class TaskText:
         elif key == "priority":
             found = [values.priority_in(value)]
         elif key == "status":
-            found = [Value(values.status_in(value.text), value.span)]
+            box = _BOX.match(passage.text, start)
+            found = [_ticked(passage, box) if box else Value(values.status_in(value.text), value.span)]
         elif key == "owner" and value.text.lower() not in ("tbd", "none", "unassigned", "-"):
             found = [passage.words(*name.span()) for name in _NAME.finditer(passage.text, start, end)]
         return tuple(each for each in found if each)

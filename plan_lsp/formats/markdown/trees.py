@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown import marks
-from plan_lsp.formats.markdown.dependencies import statements
+from plan_lsp.formats.markdown.dependencies import diagrams, statements
 from plan_lsp.formats.markdown.passage import Passage, passages
 from plan_lsp.formats.markdown.rows import Kind, Nest, Row
 from plan_lsp.formats.markdown.sections import Cut, Scope, requirement_number
@@ -80,7 +80,7 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     else:
         is_about_order = cut.type is BlockType.PHASE and _ABOUT_ORDER.search(first.text) is not None
         if is_about_order:
-            outside = [*outside, *(Passage(rows, n, n + 1) for n, row in enumerate(rows) if row.kind is Kind.CODE)]
+            links += diagrams(rows, cut.scope.numbered)
         links += [
             link for passage in outside for link, _ in statements(passage, 0, is_about_order and cut.scope.numbered)
         ]
