@@ -19,7 +19,7 @@ _PATH = re.compile(r"[^\s,，、/\"]*")
 _BEFORE_ITEM = re.compile(r"(?:.*[,，、]|\s*[-*+](?=\s))?\s*\"?")
 _ORIGIN = re.compile(r"\s+\w+\s*\[\s*(\w*)")
 _MARKDOWN_LABEL = re.compile(
-    r"\b(?:depends on|(?:depends|dependencies|needs|blocked by)[*_]*[:：])[*_]*", re.IGNORECASE
+    r"(?<![^\W_])(?:depends on|(?:depends|dependencies|needs|blocked by)[*_]*[:：])[*_]*", re.IGNORECASE
 )
 
 
@@ -55,7 +55,7 @@ def slot_at(plan: Plan, position: Position) -> Slot | None:
         return Slot(place, block, typed, span, line[end:], key, folder or "")
 
     if not is_plan_text(plan):
-        item = _markdown_item(before) if block.is_node else None
+        item = _markdown_item(before)
         return None if item is None else slot(Place.VALUE, item, "needs")
     if not before[:1].isspace():
         return slot(Place.KEYWORD, before.removeprefix(BOM))
