@@ -1,7 +1,7 @@
 """Where a `.plan` block begins and ends for the purpose of moving it, and how the file is laid out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
@@ -118,19 +118,19 @@ def line_count(plan: Plan) -> int:
     return len(plan.lines) - (not plan.lines[-1])
 
 
-def comments(plan: Plan, block: Block, lines: Iterable[int]) -> list[str]:
-    """The comments on these lines of a block, each from its `#` on."""
+def comments(plan: Plan, block: Block) -> dict[int, str]:
+    """Every comment that belongs to a block, from its `#` on, by line."""
     tree = block.tree
     values = [tree.id, tree.title, *tree.prose, *(value for field in tree.fields for value in field.values)]
     taken: dict[int, int] = {}  # how far each line is something else
     for span in (block.place(value.span) for value in values if value):
         taken |= {line: len(plan.lines[line]) for line in range(span.line, span.end_line)}
         taken[span.end_line] = max(taken.get(span.end_line, 0), span.end_column)
-    found = []
-    for n in lines:
+    found = {}
+    for n in own_lines(plan, block):
         line = plan.lines[n].removeprefix(BOM).rstrip()
         if line.startswith("#"):
-            found.append(line)
+            found[n] = line
         elif match := COMMENT.search(plan.lines[n], taken.get(n, 0)):
-            found.append(plan.lines[n][match.start() :].rstrip())
+            found[n] = plan.lines[n][match.start() :].rstrip()
     return found

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from plan_lsp.edits.draft import Draft
-from plan_lsp.edits.layout import comments, is_plan_text, own_lines, replace_lines
+from plan_lsp.edits.layout import comments, is_plan_text, replace_lines
 from plan_lsp.edits.sorting import can_sort, move_below
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.edits.wiring import name_of, replace_references
@@ -35,7 +35,7 @@ def merge(draft: Draft, tasks: Sequence[Block]) -> None:
     inner = {(key, v.text) for task in tasks for key, v, _, target in plan.graph.references(task) if target in group}
     title = "; ".join(dict.fromkeys(task.title for task in in_turn))
     description = "\n".join(filter(None, [*(task.description for task in in_turn), *notes]))
-    remarks = [comment for task in others for comment in comments(plan, task, own_lines(plan, task))]
+    remarks = [comment for task in others for comment in comments(plan, task).values()]
 
     for task in others:
         for dependant in plan.graph.dependants(task):

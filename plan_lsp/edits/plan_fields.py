@@ -1,8 +1,10 @@
 """Sets one field of a `.plan` block, keeping the items, comments and layout that do not change."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cached_property
+from itertools import groupby, pairwise
 from unicodedata import normalize
 
 from plan_lsp.edits import render
@@ -26,9 +28,10 @@ class FieldChange:
 
     def edits(self, values: Sequence[str]) -> list[Edit]:
         values = [value for value in values if value.strip()]
-        self._render(values)  # refuses what the key does not take
+        present = set(self._block.texts(self._name)) if self._key.shape in LISTS else ()
+        self._render([value for value in values if value not in present])  # refuses what the key does not take
         for problem in self._block.tree.problems:
-            if problem.rule == "swallowed-field" and any(f.span.holds(problem.span.start) for f in self._fields):
+            if problem.rule == "swallowed-field" and self._field_at(problem.span):
                 raise Refusal(f"{self._block.label}: {problem.message} {problem.hint}")
         if self._key.shape in LISTS:
             self._set_list(list(dict.fromkeys(normalize("NFC", value.strip()) for value in values)))
@@ -87,10 +90,11 @@ class FieldChange:
         present = {value.text for field in self._fields for value in field.values}
         new = [render.list_item(self._name, self._key, value) for value in values if value not in present]
         # New items go where the first removed one stood, else at the end.
-        losing = [field for field in self._fields if any(value.text not in values for value in field.values)]
+        wanted = set(values)
+        losing = [field for field in self._fields if any(value.text not in wanted for value in field.values)]
         home = next(iter(losing or [field for field in self._fields[::-1] if field.values]), None)
         for field in self._fields:
-            gone = [value for value in field.values if value.text not in values]
+            gone = [value for value in field.values if value.text not in wanted]
             adding = new if field is home else []
             if len(gone) == len(self._items(field)) and not adding:
                 self._drop(field)
@@ -103,13 +107,12 @@ class FieldChange:
         edits = []
         if new:
             edits.append(Edit(gone.pop(0).span, ", ".join(new)) if gone else self._extension(field, new))
-        emptied = set()
-        for line in {value.span.line for value in gone}:
-            items = [value for value in self._items(field) if value.span.line == line]
-            last_kept = max((n for n, value in enumerate(items) if value not in gone), default=-1)
+        emptied, leaving = set(), set(gone)
+        for line, (*items,) in groupby(self._items(field), key=lambda value: value.span.line):
+            last_kept = max((n for n, value in enumerate(items) if value not in leaving), default=-1)
             # An item goes with the comma after it; the items that end a line go with the comma before them.
             for value, following in pairwise(items[: last_kept + 1]):
-                if value in gone:
+                if value in leaving:
                     edits.append(Edit(value.span._replace(end_column=following.span.column), ""))
             if last_kept < 0:
                 # The bullet goes too, so that a comment is left alone on the line.
@@ -146,9 +149,12 @@ class FieldChange:
 
     def _comments(self, field: Field) -> list[str]:
         """Each on a line of its own, for when the field is rewritten. `replace_all` keeps those at column 0."""
-        plan, block = self._plan, self._block
-        indented = (n for n in self._lines(field) if not plan.lines[n].startswith("#"))
-        return [field_indent(plan, block, field) + comment for comment in comments(plan, block, indented)]
+        indent, found = field_indent(self._plan, self._block, field), self._all_comments
+        return [indent + found[n] for n in self._lines(field) if n in found and self._plan.lines[n][0] != "#"]
+
+    @cached_property
+    def _all_comments(self) -> dict[int, str]:
+        return comments(self._plan, self._block)
 
     def _append(self, values: Sequence[str]) -> None:
         """Below the last field that comes no later in the usual order, else above the first field."""
@@ -183,9 +189,20 @@ class FieldChange:
 
     def _items(self, field: Field) -> list[Value]:
         """Its values, and the stretches that could not be read as one."""
-        spans = [p.span for p in self._block.tree.problems if p.key == self._name and p.span != field.key_span]
-        unread = [Value("", span) for span in spans if field.span.holds(span.start)]
-        return sorted([*field.values, *unread], key=lambda value: value.span)
+        return sorted([*field.values, *self._unread[field.span]], key=lambda value: value.span)
+
+    @cached_property
+    def _unread(self) -> defaultdict[Span, list[Value]]:
+        """By the span of their field."""
+        found = defaultdict(list)
+        for problem in self._block.tree.problems:
+            if problem.key == self._name and (field := self._field_at(problem.span)) and problem.span != field.key_span:
+                found[field.span].append(Value("", problem.span))
+        return found
+
+    def _field_at(self, span: Span) -> Field | None:
+        at = bisect_right(self._fields, span.line, key=lambda field: field.span.line)
+        return self._fields[at - 1] if at and self._fields[at - 1].span.holds(span.start) else None
 
     def _lines(self, field: Field) -> range:
         return lines_of(self._block, field.span)

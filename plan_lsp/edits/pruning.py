@@ -24,7 +24,7 @@ def implied_needs(plan: Plan, among: Sequence[Block]) -> dict[Block, list[str]]:
         for need in edges[block]:
             indirect |= upstream[need]
             held |= holding[need]
-        implied = [need.id for need in edges[block] if bit[need] & (indirect if need in finished else held)]
+        implied = {need.id for need in edges[block] if bit[need] & (indirect if need in finished else held)}
         if implied and (names := [name for name in block.texts("needs") if name in implied]):
             found[block] = names
     return found
@@ -34,6 +34,6 @@ def drop_needs(plan: Plan, names: Mapping[Block, Sequence[str]]) -> list[Edit]:
     writer = writer_for(plan)
     return [
         edit
-        for block, gone in names.items()
+        for block, gone in zip(names, map(set, names.values()), strict=True)
         for edit in writer.set_field(block, "needs", [name for name in block.texts("needs") if name not in gone])
     ]

@@ -38,7 +38,7 @@ from plan_lsp.syntax.values import is_id
 from plan_lsp.text import Edit, Span
 from plan_lsp.wording import did_you_mean, near_miss
 
-_SEPARATOR = re.compile(r"\s+and\s+|^and\s+|\s*[;&+|]\s*")
+_SEPARATOR = re.compile(r"(?<!\S)and(?!\S)|[;&+|]")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _SIGNED_AMOUNT = re.compile(r"([$€£]?) ?([\d.,]+) ?([$€£]?)")
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
@@ -122,7 +122,8 @@ def _indenting_bullets(plan: Plan, block: Block, field: Field) -> list[Edit]:
 def _as_ids(plan: Plan, finding: Finding, field: Field, text: str) -> Iterator[Action]:
     """Words that are no id may be several ids, a task's title, or one name with spaces in it."""
     block, words = finding.block, text.split()
-    names = words if all(map(plan.graph.ids.get, words)) else [name for name in _SEPARATOR.split(text) if name]
+    pieces = words if all(map(plan.graph.ids.get, words)) else _SEPARATOR.split(text)
+    names = [name for piece in pieces if (name := piece.strip())]
     if names and names != [text] and all(map(is_id, names)):
         yield replacing("Put commas between the ids", block, finding.span, ", ".join(names))
     if field.key == "needs":

@@ -44,14 +44,15 @@ _WORD = re.compile(r"[^\W_]+")
 
 def check(context: Context) -> Iterator[Finding]:
     graph = context.plan.graph
+    likely = graph.likely_meant("needs")
     for site, value in graph.strays():
-        meant = graph.ids.nearest(value.text)
+        meant = likely.get(value.text)
         hint = did_you_mean(meant, "Add that task, or remove it from here.")
         yield Finding(site, value.span, f"Nothing has the id `{value.text}`.", hint, suggestion=meant)
     for block in graph.unresolved:
         for key, value, site, target in graph.references(block):
             if key == "needs" and target is None:
-                meant = graph.ids.nearest(value.text)
+                meant = likely.get(value.text)
                 meant = None if meant == block.id else meant
                 message = f"{block.label} needs `{value.text}`, but nothing has that id."
                 hint = did_you_mean(meant, _hint(context, value.text))
