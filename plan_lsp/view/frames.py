@@ -48,7 +48,7 @@ class Frames:
     def catch_up(self) -> Plan:
         """The host's plan. If that is a new one, the page keeps its cards and its selection."""
         if (plan := self._host.context.plan) is not self._plan:
-            keys = [block and self.keys[block] for block in (self.selected, self._centre)]
+            keys = [self.keys[block] if block else None for block in (self.selected, self._centre)]
             self._plan = plan
             self.keys.carry_over(plan)
             self.selected, self._centre = (self.keys.find(plan, key) for key in keys)

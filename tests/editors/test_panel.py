@@ -30,13 +30,29 @@ def test_the_panel_in_vscode(start_vscode, model):
     panel.get_by_role("button", name="Undo").click()
     becomes(vscode.text, SAMPLE)
 
+    # Gestures that need the pointer, the keys and a dialog, inside the webview's frames.
+    panel.get_by_role("button", name="Fit").click()
+    panel.locator('.card[data-id="docs"] .port').drag_to(build)
+    becomes(vscode.text, SAMPLE.replace("guess\n  needs: spec", "guess\n  needs: spec, docs"))
+    panel.locator("#canvas").press("Control+z")
+    becomes(vscode.text, SAMPLE)
+    panel.locator("#canvas").press("n")
+    panel.get_by_label("Title of the new card").fill("Try 😀 it")
+    vscode.press("Enter")
+    eventually(lambda: ": Try 😀 it\n  needs: build\n" in vscode.text())
+    expect(panel.get_by_label("Title", exact=True)).to_have_value("Try 😀 it")
+    panel.locator("#canvas").press("Shift+ArrowDown")
+    eventually(vscode.path.with_name("a.plan.layout.json").exists)
+    panel.locator("#canvas").press("Delete")
+    becomes(vscode.text, SAMPLE)
+
     vscode.see(".view-line", re.compile(r"Build\sit")).click()
     vscode.press("End", *"self")
     expect(build).to_contain_text("Build itself")
 
-    old = build.element_handle()
+    old = build.element_handle().owner_frame()
     vscode.command("Plan: Restart Server")
-    eventually(lambda: old.owner_frame() is None or old.owner_frame().is_detached())
+    eventually(lambda: vscode.page.wait_for_timeout(50) or old.is_detached())  # the call lets Playwright hear of it
     build.click()
     model.says(TWO_PARTS)
     panel.get_by_role("button", name="Split…").click()
