@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.layout import comments, is_plan_text, replace_lines
+from plan_lsp.edits.render import remark_in
 from plan_lsp.edits.sorting import can_sort, move_below
 from plan_lsp.edits.split import as_estimate
 from plan_lsp.edits.wiring import name_of, replace_references
@@ -87,7 +88,7 @@ def _fields(tasks: Sequence[Block]) -> tuple[dict[str, list[str]], list[str]]:
             fields[name] = [_status({task.status for task in tasks})]
         elif len(every) > 1 and (total := _total(tasks, name)):
             fields[name] = [total]
-            notes += [f"Estimated at {text}." for text in every if "(" in text]
+            notes += [f"One part had the {name} {text}." for text in every if remark_in(text)]
         elif key.repeats or len(values) < 2:
             fields[name] = every if name == "run" else values
         elif key.shape is Shape.TEXT:

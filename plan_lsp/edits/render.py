@@ -59,6 +59,14 @@ def one_line(text: str) -> str:
     return " ".join(line for line in map(str.strip, _lines(text)) if line)
 
 
+_REMARK = re.compile(r"\((.*)\)|(?:[,;—]| [-–] )(\D+)$")
+
+
+def remark_in(duration: str) -> str:
+    """`mostly tests`, of `3h (mostly tests)` or `3h, mostly tests`."""
+    return match[match.lastindex or 0].strip() if (match := _REMARK.search(duration)) else ""
+
+
 def description_lines(block: BlockType, text: str, indent: str) -> list[str]:
     """As plain prose where that reads back the same, else under `description:`."""
     lines = _lines(text)

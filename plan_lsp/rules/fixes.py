@@ -1,5 +1,6 @@
 """The quick fixes that several rules share."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from unicodedata import normalize
@@ -24,7 +25,9 @@ def written(plan: Plan, finding: Finding) -> str:
 
 
 def field_at(finding: Finding) -> Field | None:
-    return next((field for field in finding.block.tree.fields if field.span.holds(finding.span.start)), None)
+    fields, start = finding.block.tree.fields, finding.span.start
+    at = bisect_right(fields, start, key=lambda field: field.span.start)
+    return fields[at - 1] if at and fields[at - 1].span.holds(start) else None
 
 
 def replacing(title: str, block: Block, span: Span, text: str) -> Action:

@@ -59,6 +59,12 @@ def test_merging_keeps_what_each_said():
         """)
 
 
+@pytest.mark.parametrize("estimate", ["3h (mostly tests)", "3h, mostly tests", "1,5 h - mostly tests"])
+def test_merging_keeps_the_remark_on_an_estimate(estimate):
+    merged = on_offer(f"task $0a\n  estimate: {estimate}\ntask b\n  estimate: 1 - 2h\n")["Merge with b"]()
+    assert Plan(merged).find("a").description == f"One part had the estimate {estimate}."
+
+
 def test_splitting_by_criteria_and_by_owners():
     offered = on_offer(
         "task $0a: Do\n  owner: x, y\n  estimate: 4h\n  accept: One.\n  accept: Two.\ntask z\n  needs: a\n"
