@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from unicodedata import normalize
 
 from plan_lsp.edits.action import Action, in_steps
@@ -27,7 +28,8 @@ def written(plan: Plan, finding: Finding) -> str:
 def field_at(finding: Finding) -> Field | None:
     fields, start = finding.block.tree.fields, finding.span.start
     at = bisect_right(fields, start, key=lambda field: field.span.start)
-    return fields[at - 1] if at and fields[at - 1].span.holds(start) else None
+    # That is its place in a `.plan` block. A Markdown task's fields are in no order.
+    return next((field for field in chain(fields[at - 1 : at], fields) if field.span.holds(start)), None)
 
 
 def replacing(title: str, block: Block, span: Span, text: str) -> Action:
