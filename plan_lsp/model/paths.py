@@ -74,7 +74,7 @@ def covers(pattern: Pattern, other: Pattern) -> bool:
 def overlaps(texts: Iterable[str]) -> dict[str, set[str]]:
     """For each path or glob that surely shares a file with another of them, those others."""
     written: dict[Pattern, tuple[str, ...]] = {}
-    globs = set()
+    globs: set[Pattern] = set()
     for text in set(texts):
         for pattern in patterns(text):
             written[pattern] = (*written[pattern], text) if pattern in written else (text,)

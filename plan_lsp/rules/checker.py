@@ -35,7 +35,7 @@ class Diagnostic(NamedTuple):
 
 
 def _blocks_of(findings: Sequence[Finding]) -> set[Block]:
-    return {place.block for finding in findings for place in (finding, *finding.related)}
+    return {each.block for each in findings} | {related.block for each in findings for related in each.related}
 
 
 class _BlockRun:
