@@ -53,7 +53,8 @@ class TaskChange:
     def needs(self, ids: Sequence[str]) -> list[Edit]:
         task, style = self._task, self.style
         fields = task.fields("needs")
-        new = [id for id in ids if id not in task.texts("needs")]
+        had, wanted = set(task.texts("needs")), set(ids)
+        new = [id for id in ids if id not in had]
         if not fields:
             title = task.tree.title
             if not style.has_clauses:
@@ -62,10 +63,10 @@ class TaskChange:
             return [Edit(task.place(Span.at(*end)), style.clause(new))]
         edits = []
         for field in fields:
-            edits += self._relisted(field, ids, new if field is fields[-1] else [])
+            edits += self._relisted(field, wanted, new if field is fields[-1] else [])
         return edits
 
-    def _relisted(self, field: Field, wanted: Sequence[str], new: Sequence[str]) -> list[Edit]:
+    def _relisted(self, field: Field, wanted: set[str], new: Sequence[str]) -> list[Edit]:
         task, values, lines = self._task, field.values, self._plan.lines
         if any(value.text not in wanted for value in values):
             exists = self._plan.graph.ids.get
@@ -108,10 +109,9 @@ class TaskChange:
         task = self._task
         fields = [field for field in task.fields(key) if field.span.line or key != "touches"]  # not the title's files
         old = [value for field in fields for value in field.values]
-        if key == "touches":
-            values = [text for text in values if text not in task.texts(key) or text in [v.text for v in old]]
-        new = [text for text in values if text not in [value.text for value in old]]
-        gone = [value for value in old if value.text not in values]
+        had, wanted = set(task.texts(key)), set(values)
+        new = [text for text in values if text not in had]
+        gone = [value for value in old if value.text not in wanted]
         edits = [Edit(task.place(value.span), one_line(text)) for value, text in zip(gone, new, strict=False)]
         gone, new = gone[len(new) :], new[len(gone) :]
         for field in fields:

@@ -157,7 +157,10 @@ def fresh_ids(plan: Plan, like: Block | None, wanted: int) -> list[str]:
     numbers = (f"{stem}{n:0{len(digits) if digits[0] == '0' else 1}}" for n in count(highest + 1))
     candidates = (name for source in ((f"{stem}{digits}{each}" for each in letters), numbers) for name in source)
     # A name that something already refers to would gain a dependant.
-    free = (name for name in candidates if not plan.graph.ids.is_taken(name) and not plan.graph.mentions(name))
+    graph = plan.graph
+    hoped_for = {each.value.text for task in graph.unresolved for each in graph.references(task)}
+    hoped_for.update(value.text for _, value in graph.strays())
+    free = (name for name in candidates if not graph.ids.is_taken(name) and name not in hoped_for)
     return list(islice(free, wanted))
 
 

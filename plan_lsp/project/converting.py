@@ -6,6 +6,7 @@ from plan_lsp.edits.importing import plan_text
 from plan_lsp.formats.imports import from_markdown
 from plan_lsp.formats.imports.from_markdown import line_ref
 from plan_lsp.formats.imports.places import File
+from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.settings import Settings
 from plan_lsp.project.source import Source
@@ -17,14 +18,16 @@ class Converted(NamedTuple):
     left_behind: list[Diagnostic]  # faults of the Markdown that `.plan` has no rule for
 
 
+def _homes(diagnostic: Diagnostic) -> list[Block]:
+    """Where it may stand after the import: a dependency that is written elsewhere moves to the task that waits."""
+    finding = diagnostic.finding
+    return [finding.block, *(each.block for each in finding.related if diagnostic.rule.name != "write-conflict")]
+
+
 def converted(source: Source) -> Converted:
     file = File(source.name, source.plan.text)
     before = check(source.plan, Settings(), source.context.disk)
-    known = {
-        (diagnostic.rule.name, line_ref(block))
-        for diagnostic in before
-        for block in (diagnostic.finding.block, *(related.block for related in diagnostic.finding.related))
-    }
+    known = {(diagnostic.rule.name, line_ref(block)) for diagnostic in before for block in _homes(diagnostic)}
     text, records = plan_text(from_markdown.read(source.plan, file))
     plan = Plan(text)
     after = check(plan, Settings(), source.context.disk)

@@ -96,3 +96,9 @@ def test_what_holds_no_tasks_is_refused():
     for name, text in (("README.md", "# Hello\n"), ("a.plan", "task a\n"), ("a.txt", "task a\n")):
         outcome = plan("import", write(name, text))
         assert (outcome.status, outcome.out) == (2, "")
+
+
+def test_a_conflict_in_the_source_excuses_no_other():
+    task = "- [ ] T00{} [P] Add it in `src/a.py`\n".format
+    path = write("tasks.md", f"## User Story 1\n{task(1)}## User Story 2\n{task(2)}{task(3)}")
+    assert len(faults(write("out.plan", imported(path)))) == len(faults(path)) == 1

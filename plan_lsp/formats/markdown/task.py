@@ -105,7 +105,8 @@ class TaskText:
         if self._list and row.depth <= self._list[1]:
             self._list = None
         if self._is_heading and (box := _BOX.match(passage.text)) and self._names_itself(passage.text[box.end() :]):
-            self.fields.insert(0, Field("status", *[passage.span(0, 3)] * 2, (_ticked(passage, box),)))
+            status = _ticked(passage, box)
+            self.fields.insert(0, Field("status", status.span, status.span, (status,)))
         labels = list(labels_in(passage.text))
         above = self._list or (self._section if row.kind is Kind.ITEM else None)
         if above and not (labels and labels[0].key in ("status", "estimate", "owner", "needs", "cites", "accept")):
