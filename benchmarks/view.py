@@ -25,9 +25,10 @@ _WATCH = """
 window.painted = [];
 const afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
 new MutationObserver((changes) => {
-  if (changes.some(({ target }) => target.closest?.("#world"))) afterPaint(() => painted.push(Date.now()));
+  if (changes.some(({ target }) => target.closest?.("#cards"))) afterPaint(() => painted.push(Date.now()));
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-selected"] });
 """
+_AT_REST = "() => !document.getAnimations().length && !document.querySelector('[aria-busy=true]')"
 _PAN = """async () => {
   const times = [], frame = () => new Promise(requestAnimationFrame);
   for (let n = 0, last = await frame(); n < 30; n++) {
@@ -92,12 +93,13 @@ def measure(browser: Browser, shape: str, size: int, rounds: int) -> tuple[list[
             def followed(typed: Typed, rounds: int) -> str:
                 times = []
                 for each in back_and_forth(typed, rounds):
-                    time.sleep(0.25)  # the cards glide to their places
+                    page.wait_for_function(_AT_REST)
                     times.append(until_painted(page, partial(buffer.type, each)))
                 return spread(times)
 
             cards, few = page.locator(".card").count(), rounds if size < 1000 else 2
             row = [name, f"{cards:,}", first, followed(letter, few), followed(card, few)]
+            page.wait_for_function(_AT_REST)
             arrows = ["ArrowDown", *["ArrowRight", "ArrowLeft"] * 2]
             row.append(spread([until_painted(page, partial(page.keyboard.press, key)) for key in arrows]))
             row.append(spread(page.evaluate(_PAN)))
@@ -106,7 +108,7 @@ def measure(browser: Browser, shape: str, size: int, rounds: int) -> tuple[list[
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=6)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--chromium", default=shutil.which("chromium"), help="The browser's path.")
     args = parser.parse_args()
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -79,7 +79,11 @@ def details_of(deck: Deck, block: Block, drawn: Iterable[Block]) -> Json:
 
     def links(blocks: Iterable[Block]) -> list[Json]:
         first = sorted(blocks, key=line_of)[:_MOST_LISTED]
-        return [{"key": keys[each], "title": shortened(each.title, 80)} for each in first]
+        return [{"key": keys[each], "title": shortened(each.title, 80), "isWritten": joins(each)} for each in first]
+
+    def joins(other: Block) -> bool:
+        """An order that the format implies has no text to remove."""
+        return other in block.needs or block in other.needs
 
     def is_shown(name: str) -> bool:
         if name == "needs":  # it has its own list, which cannot show a name that is no card's

@@ -23,7 +23,8 @@ def lay_out(job: dict[str, Any]) -> Drawn:
     """Nodes are numbers, so none of a plan's text reaches Graphviz."""
     across, cards, (width, height) = job["direction"] == "LR", range(job["count"]), job["size"]
     graph = pygraphviz.AGraph(directed=True, rankdir=job["direction"], ranksep=0.7, nodesep=0.36)
-    graph.graph_attr.update(nslimit=8, mclimit=1 if len(cards) < 300 else 0.3)
+    # Past a point, more passes over crossings and alignment cost seconds and tidy little.
+    graph.graph_attr.update(nslimit=8 if len(cards) < 300 else 0.4, mclimit=1 if len(job["edges"]) < 200 else 0.2)
     graph.node_attr.update(shape="box", fixedsize="true", label="", width=width / _POINTS, height=height / _POINTS)
     graph.edge_attr.update(dir="none", tailport="e" if across else "s", headport="w" if across else "n")
     graph.add_nodes_from(cards)

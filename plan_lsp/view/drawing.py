@@ -1,6 +1,6 @@
 """The renderer: cards, edges and phases as SVG. How they are coloured is in page/picture.css."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 
 from plan_lsp.view.cards import Card
@@ -42,6 +42,7 @@ def spoken(card: Card) -> str:
     return "\n".join([card.title, ", ".join(filter(None, facts)), *(": ".join(each) for each in card.problems)])
 
 
+@lru_cache(maxsize=4096)
 def card_markup(card: Card, box: Box, across: bool, handles: bool) -> str:
     x, y, width, height = box
     grips = ""
@@ -107,18 +108,19 @@ def _badge(card: Card, right: float) -> str:
     )
 
 
-def direct_route(tail: Box, head: Box, direction: Direction) -> list[Point]:
+def direct_route(tail: Box, head: Box, direction: Direction) -> tuple[Point, ...]:
     """For an edge of a card that was moved by hand."""
     if direction == "LR":
         (x1, y1), (x2, y2) = (tail.x + tail.width, tail.y + tail.height / 2), (head.x, head.y + head.height / 2)
         bend = max(40, abs(x2 - x1) / 2)
-        return [(x1, y1), (x1 + bend, y1), (x2 - bend, y2), (x2, y2)]
+        return (x1, y1), (x1 + bend, y1), (x2 - bend, y2), (x2, y2)
     (x1, y1), (x2, y2) = (tail.x + tail.width / 2, tail.y + tail.height), (head.x + head.width / 2, head.y)
     bend = max(40, abs(y2 - y1) / 2)
-    return [(x1, y1), (x1, y1 + bend), (x2, y2 - bend), (x2, y2)]
+    return (x1, y1), (x1, y1 + bend), (x2, y2 - bend), (x2, y2)
 
 
-def edge_markup(tail: str, head: str, route: Sequence[Point], classes: str, across: bool) -> str:
+@lru_cache(maxsize=4096)
+def edge_markup(tail: str, head: str, route: tuple[Point, ...], classes: str, across: bool) -> str:
     # The line stops at the foot of the arrow, which always meets its card squarely.
     (x, y), (dx, dy) = route[-1], (_ARROW, 0) if across else (0, _ARROW)
     points = [*route[:-2], *((px - dx, py - dy) for px, py in route[-2:])]
@@ -126,7 +128,7 @@ def edge_markup(tail: str, head: str, route: Sequence[Point], classes: str, acro
     line = f"M{start}C{' '.join(rest)}"
     wings = "l-8 -4v8z" if across else "l-4 -8h8z"
     return (
-        f'<g id="{tail}-{head}" class="edge {classes}" data-tail="{tail}" data-head="{head}">'
+        f'<g id="{tail}-{head}" class="edge{classes}">'
         f'<path class="reach" d="{line}"/><path class="line" d="{line}"/>'
         f'<path class="arrow" d="M{x:g} {y:g}{wings}"/></g>'
     )

@@ -1,7 +1,7 @@
 """Works out what a page should show now, and says only how that differs from what it has."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
@@ -19,11 +19,12 @@ from plan_lsp.view.timeline import timeline_picture
 
 LAYOUT_SECONDS = 3.0
 _LAST_RESORT_SECONDS = 60.0  # a neighbourhood has nothing to fall back on
+_PATIENCE_SECONDS = 0.05  # then the change is shown in the old layout, until the new one is ready
 
 
 class Frames:
-    def __init__(self, host: Host) -> None:
-        self._host, self._plan = host, host.context.plan
+    def __init__(self, host: Host, redraw: Callable[[], None]) -> None:
+        self._host, self._plan, self._redraw = host, host.context.plan, redraw
         self.keys = Keys()
         self.positions = Positions(host.path)
         self.look = Look()
@@ -31,11 +32,14 @@ class Frames:
         self._graphviz = Graphviz()
         self._graphviz.start()
         self._layout: Layout | None = None
+        self._pending: asyncio.Task[None] | None = None  # makes the next layout
         self._is_too_slow = False  # Graphviz ran out of time on the whole plan
         self._centre: Block | None = None  # of the neighbourhood
         self._sent: dict[str, str] | None = None
 
     def close(self) -> None:
+        if self._pending:
+            self._pending.cancel()
         self._graphviz.close()
 
     def forget_page(self) -> None:
@@ -61,6 +65,9 @@ class Frames:
 
     async def next(self) -> Json:
         while True:
+            if self._pending and self._pending.done():
+                finished, self._pending = self._pending, None
+                finished.result()
             self.catch_up()
             self.selected = self._still_there(self.selected)
             deck = Deck(self._plan, self._host.diagnostics(), self.keys)
@@ -69,15 +76,26 @@ class Frames:
                 return self._frame(deck, picture, drawn, note)
             drawn, note = self._choose()
             structure = graph.structure_of(deck, drawn, self.look.direction)
-            if self._layout and self._can_keep(self._layout.structure, structure):
-                return self._frame(deck, self._picture(deck, structure, self._layout, bool(note)), drawn, note)
+            layout = self._layout
+            if layout and self._can_keep(layout.structure, structure):
+                return self._frame(deck, self._picture(deck, structure, layout, bool(note)), drawn, note)
+            if self._pending is None:
+                self._pending = asyncio.create_task(self._lay_out(structure, bool(note)))
+            elif layout and layout.structure.resembles(structure):
+                self._pending.add_done_callback(lambda _: self._redraw())
+                picture = self._picture(deck, structure, layout.stretched(structure), bool(note))
+                return self._frame(deck, picture, drawn, note) | {"isSettled": False}
             # The text may change during this, so the frame is begun again afterwards.
-            seconds = _LAST_RESORT_SECONDS if note else LAYOUT_SECONDS
-            self._layout = await asyncio.to_thread(self._graphviz.lay_out, structure, seconds)
-            if self._layout is None:
-                if note:
-                    raise Refusal("Graphviz failed on a neighbourhood.")
-                self._is_too_slow = True
+            can_go_on = layout and layout.structure.resembles(structure)
+            await asyncio.wait([self._pending], timeout=_PATIENCE_SECONDS if can_go_on else None)
+
+    async def _lay_out(self, structure: Structure, is_part: bool) -> None:
+        seconds = _LAST_RESORT_SECONDS if is_part else LAYOUT_SECONDS
+        self._layout = await asyncio.to_thread(self._graphviz.lay_out, structure, seconds)
+        if self._layout is None:
+            if is_part:
+                raise Refusal("Graphviz failed on a neighbourhood.")
+            self._is_too_slow = True
 
     def _still_there(self, block: Block | None) -> Block | None:
         return block if block and block.is_node and self._plan.block_at(block.line) is block else None
@@ -117,6 +135,7 @@ class Frames:
             "tab": self.look.tab,
             "direction": self.look.direction,
             "isPart": bool(note),
+            "isSettled": True,
             "isFresh": sent is None,
             "changed": {key: part for key, part in picture.parts.items() if known.get(key) != part},
             "removed": [key for key in known if key not in picture.parts],

@@ -61,11 +61,11 @@ def structure_of(deck: Deck, blocks: Sequence[Block], direction: Direction) -> S
 def graph_picture(
     deck: Deck, structure: Structure, layout: Layout, moved: Mapping[str, Box], handles: bool = False
 ) -> Picture:
-    """`layout` may be of an earlier structure that covers this one."""
+    """`layout` may be of an earlier structure, as long as it has a place for each card."""
     plan, across = deck.plan, structure.direction == "LR"
     blocks = {slot.key: deck.keys.require(plan, slot.key) for slot in structure.slots}
     boxes = {key: moved.get(key) or layout.boxes[key] for key in blocks}
-    parts, extent = {}, list(boxes.values())
+    parts, extent = {}, [*boxes.values(), *layout.wiring]
 
     members = defaultdict(list)
     for slot in structure.slots:
@@ -82,17 +82,15 @@ def graph_picture(
     tangle_of = {block: n for n, tangle in enumerate(tangles(plan)) for block in tangle}
     for tail, head in structure.edges:
         need, block = blocks[tail], blocks[head]
-        route = layout.routes[tail, head]
+        route = layout.routes.get((tail, head), ())
         if tail in moved or head in moved or len(route) < 4:
             route = drawing.direct_route(boxes[tail], boxes[head], structure.direction)
-        kinds = {
-            "critical": (need, block) in deck.critical_edges,
-            "cycle": tangle_of.get(need, -1) == tangle_of.get(block),
-            "implied": need not in block.needs,
-        }
-        classes = " ".join(kind for kind, holds in kinds.items() if holds)
+        classes = (
+            " critical" * ((need, block) in deck.critical_edges)
+            + " cycle" * (tangle_of.get(need, -1) == tangle_of.get(block))
+            + " implied" * (need not in block.needs)
+        )
         parts[f"{tail}-{head}"] = drawing.edge_markup(tail, head, route, classes, across)
-        extent += (Box(x, y, 0, 0) for x, y in route[3:-1:3])
 
     for key, block in blocks.items():
         parts[key] = drawing.card_markup(deck.card(block), boxes[key], across, handles)

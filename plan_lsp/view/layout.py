@@ -9,13 +9,14 @@ from contextlib import suppress
 from math import ceil, sqrt
 from typing import Literal, NamedTuple
 
-from plan_lsp.view.folding import Route
+from plan_lsp.view.folding import Point
 
 Direction = Literal["LR", "TB"]
 Pair = tuple[str, str]  # the keys of what is needed and of what needs it
 
 CARD_WIDTH, CARD_HEIGHT = 208, 84
 PHASE_MARGIN = 36  # between a phase's cards and its neighbours' frames
+_NUDGE, _FEW = 32, 4
 
 
 class Box(NamedTuple):
@@ -38,6 +39,10 @@ class Structure(NamedTuple):
     edges: tuple[Pair, ...]
     hidden_edges: tuple[Pair, ...] = ()  # they order cards, and are not drawn
 
+    def resembles(self, other: "Structure") -> bool:
+        """Whether a layout of this will do for the other for a moment."""
+        return self.direction == other.direction and len(set(other.slots) - set(self.slots)) <= _FEW
+
     def covers(self, other: "Structure") -> bool:
         """Whether a layout of this has a place for all of the other."""
         return (
@@ -50,8 +55,18 @@ class Structure(NamedTuple):
 class Layout(NamedTuple):
     structure: Structure
     boxes: Mapping[str, Box]
-    routes: Mapping[Pair, Route]
+    routes: Mapping[Pair, tuple[Point, ...]]  # each a start, then three points for each cubic curve
     rows: Mapping[str, int]  # a long chain is wrapped
+    wiring: list[Box]  # the corners of what the routes cover
+
+    def stretched(self, structure: Structure) -> "Layout":
+        """Serves for a structure until its own layout is ready. A new card stands over the one before it."""
+        boxes, rows = dict(self.boxes), dict(self.rows)
+        box, row = next(iter(boxes.values()), Box(0, 0, CARD_WIDTH, CARD_HEIGHT)), 0
+        for key, _ in structure.slots:
+            box = boxes.setdefault(key, box._replace(x=box.x + _NUDGE, y=box.y + _NUDGE))
+            row = rows.setdefault(key, row)
+        return self._replace(boxes=boxes, rows=rows)
 
 
 class Graphviz:
@@ -101,9 +116,10 @@ class Graphviz:
             key: Box(round(x - CARD_WIDTH / 2, 1), round(y - CARD_HEIGHT / 2, 1), CARD_WIDTH, CARD_HEIGHT)
             for key, (x, y) in zip(number, centres, strict=True)
         }
-        return Layout(
-            structure, boxes, dict(zip(structure.edges, routes, strict=True)), dict(zip(number, rows, strict=True))
-        )
+        paths = {edge: tuple(map(tuple, route)) for edge, route in zip(structure.edges, routes, strict=True)}
+        xs, ys = ([point[axis] for route in routes for point in route[::3]] for axis in (0, 1))
+        wiring = [Box(end(xs), end(ys), 0, 0) for end in (min, max) if xs]
+        return Layout(structure, boxes, paths, dict(zip(number, rows, strict=True)), wiring)
 
 
 def _by_phase(structure: Structure) -> dict[str | None, list[str]]:

@@ -26,6 +26,7 @@ class View:
         return self.page.locator(f'.card[data-id="{id}"]')
 
     def box(self, id):
+        self.page.locator("#canvas[aria-busy=false]").wait_for()
         self.page.wait_for_function("() => !document.getAnimations().length")
         return self.card(id).locator(".outline").bounding_box()
 

@@ -57,12 +57,13 @@ class Page:
         await self.socket.send_json({"type": type, "number": number, "version": version, **fields})
         while (reply := await self.receive()).get("number") != number:
             pass
-        while (message := await self.receive())["type"] != "frame" or message["version"] < reply["version"]:
-            pass
+        self.frame = None
+        await self.until(lambda: self.frame["version"] >= reply["version"])
         return reply["text"] if reply["refused"] else None
 
     async def until(self, condition):
-        while not condition():
+        """Until it holds of a frame with its own layout."""
+        while not (self.frame and self.frame["isSettled"] and condition()):
             await self.receive()
 
     def having(self, name):

@@ -1,7 +1,9 @@
 """What is drawn."""
 
+import threading
 from xml.etree import ElementTree
 
+from plan_lsp.view.layout import Graphviz
 from tests.support.cli import plan
 from tests.support.page import SAMPLE
 
@@ -51,6 +53,18 @@ async def test_nothing_moves_while_the_text_is_broken(open_page):
     page.path.unlink()
     await page.until(lambda: page.frame["notes"])
     assert len(page.cards) == 5
+
+
+async def test_a_change_is_shown_before_its_layout_is_ready(open_page, monkeypatch):
+    page, ready, lay_out = await open_page(), threading.Event(), Graphviz.lay_out
+    monkeypatch.setattr(Graphviz, "lay_out", lambda *arguments: ready.wait(60) and lay_out(*arguments))
+    before = page.box("ship")
+    page.path.write_text(f"{SAMPLE}task party\n  needs: ship\n")
+    while "party" not in page.cards:
+        await page.receive()
+    assert (page.box("ship"), len(page.having("edge")), page.frame["isSettled"]) == (before, 5, False)
+    ready.set()
+    await page.until(lambda: page.box("party")[0] > page.box("ship")[0] + 208)
 
 
 async def test_a_large_plan_opens_on_a_neighbourhood_that_a_search_moves(open_page):

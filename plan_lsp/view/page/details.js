@@ -52,13 +52,13 @@ function rowFor(key, field) {
  */
 function showLinks(id, links, ends) {
   /** @param {Link} link */
-  function line({ key, title }) {
+  function line({ key, title, isWritten }) {
     const cut = () => void edit({ type: "disconnect", ...ends(key) });
     return make(
       "div",
       {},
       make("button", { className: "plain", onclick: () => select(key) }, title),
-      make("button", { className: "plain", ariaLabel: `Disconnect ${title}`, onclick: cut }, "✕"),
+      make("button", { className: "plain", ariaLabel: `Disconnect ${title}`, onclick: cut, hidden: !isWritten }, "✕"),
     );
   }
   fill(html(id), [current?.key, links], () => links.map(line));

@@ -14,6 +14,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 /** @type {Frame | undefined} */
 export let frame;
 let wasSteered = false;
+let seeksSelected = false; // until a newly selected card has its final place
 
 /** From now on the view stays where the user has put it. */
 function steer() {
@@ -81,12 +82,15 @@ export function show(next) {
   } else {
     glide(moves);
   }
-  if (selected && next.details?.key !== last?.details?.key) {
+  camera.canvas.ariaBusy = String(!next.isSettled);
+  seeksSelected ||= next.details?.key !== last?.details?.key;
+  if (selected && seeksSelected) {
     if (next.matches) {
       camera.beLegible();
     }
     camera.bringIntoView(boxOf(selected));
   }
+  seeksSelected &&= !next.isSettled;
 }
 
 /** @typedef {{card: Element, from: Box, to: Box}} Move */

@@ -1,7 +1,7 @@
 // What the page is sent (frames.py, details.py). What it may say is in messages.py.
 export interface Box { x: number; y: number; width: number; height: number }
 export interface Problem { severity: string; message: string; line: number }
-export interface Link { key: string; title: string }
+export interface Link { key: string; title: string; isWritten: boolean }
 
 export interface Heading {
   title: string;
@@ -43,6 +43,7 @@ export interface Frame {
   tab: string;
   direction: string;
   isPart: boolean;
+  isSettled: boolean;
   isFresh: boolean;
   changed: Record<string, string>;
   removed: string[];
