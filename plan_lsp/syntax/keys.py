@@ -10,6 +10,7 @@ from plan_lsp.syntax.tree import NODE_TYPES, BlockType
 from plan_lsp.wording import did_you_mean, listed, near_miss, with_article
 
 _UP_TO_COLON = re.compile(r"[^:：]{1,200}[:：]")
+_INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]|\x1b\[[0-9;]*+m")
 
 
 class Mistake(NamedTuple):
@@ -42,7 +43,7 @@ def parse_head(block: BlockType, line: str) -> Head | None:
 def _head(block: BlockType, text: str, spaced: bool) -> Head | None:
     found = tokens(text, "key")
     if found is None:
-        return None
+        return _obscured(block, text)
     origin = (found[-1].strip().lower(), *columns(found.pop())) if found[-1].type == "ORIGIN" else None
     start, end = columns(found[0])[0], columns(found[-1])[1]
     written = text[start:end]
@@ -52,6 +53,17 @@ def _head(block: BlockType, text: str, spaced: bool) -> Head | None:
         return Head(key, start, end, len(text), origin, None)
     mistake = _mistake(block, written, spaced)
     return mistake and Head(key, start, end, len(text), origin, mistake)
+
+
+def _obscured(block: BlockType, text: str) -> Head | None:
+    """A pasted key can hold characters that no editor shows, and the field would silently become prose."""
+    written = text[:-1].strip()
+    key = _INVISIBLE.sub("", written).strip()
+    if key == written or key not in KEYS[block]:
+        return None
+    start = text.index(written)
+    mistake = Mistake(f"`{key}` has an invisible character in or beside it.", "Type it again.", key)
+    return Head(key, start, start + len(written), len(text), None, mistake)
 
 
 def _mistake(block: BlockType, written: str, spaced: bool) -> Mistake | None:

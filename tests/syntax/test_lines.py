@@ -165,3 +165,9 @@ def test_parsing_never_fails_and_keeps_the_text(text):
     plan = Plan(text)
     assert plan.text == text
     assert all(d.span.end_line < len(plan.lines) and d.span.start <= d.span.end for d in check(plan))
+
+
+@pytest.mark.parametrize("key", ["\u200bneeds", "needs\ufeff", "ne\xadeds", "\x1b[31mneeds"])
+def test_an_invisible_character_does_not_turn_a_field_into_prose(key):
+    (problem,) = Plan(f"task a\n  {key}: b\n").blocks[0].tree.problems
+    assert (problem.span, problem.suggestion) == ((1, 2, 1, 2 + len(key)), "needs")
