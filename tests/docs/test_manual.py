@@ -112,7 +112,8 @@ def test_a_shell_command_runs(words, repo):
     (repo / "spec.md").write_text("Add a feature that exports tickets.\n")
     sketches = "".join(f"task Step {n}\n" for n in range(20))  # for a `:LINE` to name
     (repo / "work.plan").write_text(f"task contract\ntask design\n{sketches}task api\nquestion interval: How often?\n")
-    files = [_command(name).make_context(name, list(arguments)).params.get(key) for key in ("file", "path")]
+    given = _command(name).make_context(name, list(arguments)).params
+    files = [given.get("file"), given.get("path"), *given.get("paths", ())]
     if name not in ("view", "mcp", "run", "doctor") and all((repo / file).exists() for file in files if file):
         assert plan(*words).status == 0
 
