@@ -31,9 +31,11 @@ rule was written with one half in view. On the other half (176 sentences, 49 of 
 | A linear model over clause features, trained on the project's own sentences | 0.89 | 0.82 |
 | Clause rules (this rule) | 0.91 | 0.80 |
 
-Those sentences were never read, but they were scored for two versions of the rule and come from the
-same repositories as the studied half, so expect somewhat less elsewhere. With 43 sentences flagged,
-the precision is good to about 0.1 either way.
+Those sentences were never read, but they were scored for three versions of the rule and come from the
+same repositories as the studied half. With 43 flagged, the precision is good to about 0.1 either way.
+Doubtful sentences were left out of that set, so expect a lower recall elsewhere: of 68 model-labelled
+criteria from other public repositories, it flagged none of the 60 testable ones, and 2 of the 8 vague
+ones before any of them was added to its lists.
 
 It misses vagueness in words that it does not list ("what the client had in mind"), a soft word in a
 long or detailed outcome, and fragments whose subject it does not know.
