@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from plan_lsp.edits.layout import replace_lines
+from plan_lsp.edits.markdown_lists import relisted
 from plan_lsp.edits.markdown_style import BULLET, STATUS_WORDS, Style
 from plan_lsp.edits.render import one_line
 from plan_lsp.errors import Refusal
@@ -69,14 +70,8 @@ class TaskChange:
     def _relisted(self, field: Field, wanted: set[str], new: Sequence[str]) -> list[Edit]:
         task, values, lines = self._task, field.values, self._plan.lines
         if any(value.text not in wanted for value in values):
-            exists = self._plan.graph.ids.get
-            kept = [
-                value.text for value in values if value.text in wanted and (not value.implicit or exists(value.text))
-            ]
-            if not kept and not new:
-                return [self._without_needs(field)]
-            span = task.place(values[0].span.to(values[-1].span))
-            return [Edit(span, self._separator(values[0]).join([*kept, *new]))]
+            edit = relisted(self._plan, task, values, wanted, new, self._separator(values[0]))
+            return [edit if edit.text else self._without_needs(field)]
         if not new:
             return []
         if values:

@@ -45,6 +45,9 @@ async def test_spec_kit(model, editor, repo):
     assert [len(phase.children or ()) for phase in phases] == [3, 2, 1, 1, 0, 0]
     assert await offered(buffer, "(depends on T$0002)") == ["T005", "T004", "T003", "T002", "T001", "T007"]
 
+    buffer.replace("- T004 blocks", "- T007 depends on T00\r\n- T004 blocks")
+    assert "T006" in await offered(buffer, "T007 depends on T00$0")
+    buffer.replace("- T007 depends on T00\r\n", "")
     assert await offered(buffer, "(FR-$0001)") == ["FR-001", "FR-002"]
     assert await offered(buffer, "[US$02]") == ["US1", "US2"]
 
@@ -71,3 +74,4 @@ async def test_kiro(editor, repo):
     assert "WHEN c THEN d" in await hovered(buffer, "_Requirements: 1$0.2")
     assert "Add the table" in await hovered(buffer, "_Depends: 1$0.1")
     assert await offered(buffer, "_Requirements: $01.2") == ["1", "1.1", "1.2"]
+    assert (await offered(buffer, "_Depends: $01.1"))[:2] == ["1.2", "1.1"]

@@ -89,6 +89,23 @@ def test_needs_change_where_they_are_written():
     assert after_setting(FREE_FORM, "1.1", "needs", "1.3")[1] == "+ **Dependencies**: Task 1.3"
 
 
+@pytest.mark.parametrize(
+    ("written", "wanted", "expected"),
+    [
+        ("T001-T005", "1235", "T001-T003, T005"),
+        ("T001-T002, T003–T005", "2345", "T002, T003–T005"),
+        ("T001-T002", "2", "T002"),
+        ("T001 (table), T002 (query) and T003 (panel)", "13", "T001 (table), T003 (panel)"),
+        ("T001 (table), T002 (query)", "14", "T001 (table), T004"),
+        ("**T001**, **T002**", "1", "**T001**"),
+    ],
+)
+def test_the_needs_that_stay_keep_their_ranges_and_remarks(written, wanted, expected):
+    text = "".join(f"- [ ] T00{n} a\n" for n in range(1, 6)) + f"- [ ] T006 b (depends on {written})\n"
+    changes = after_setting(text, "T006", "needs", *(f"T00{n}" for n in wanted))
+    assert changes[1] == f"+ - [ ] T006 b (depends on {expected})"
+
+
 @pytest.mark.parametrize(("key", "value"), [("verify", "make"), ("status", "dropped"), ("due", "2027-01-01")])
 def test_what_a_format_cannot_hold_is_refused(key, value):
     with pytest.raises(Refusal, match=r"no place|cannot say"):
