@@ -15,7 +15,10 @@ from tests.support.page import SAMPLE
 from tests.support.waiting import becomes, eventually
 
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
+
+BOX_AT_REST = """(id) => !document.getAnimations().length && !document.querySelector("[aria-busy=true]")
+  && document.querySelector(`.card[data-id="${id}"] .outline`)?.getBoundingClientRect().toJSON()"""
 
 
 class View:
@@ -26,9 +29,7 @@ class View:
         return self.page.locator(f'.card[data-id="{id}"]')
 
     def box(self, id):
-        self.page.locator("#canvas[aria-busy=false]").wait_for()
-        self.page.wait_for_function("() => !document.getAnimations().length")
-        return self.card(id).locator(".outline").bounding_box()
+        return self.page.wait_for_function(BOX_AT_REST, arg=id).json_value()
 
     def middle(self, id):
         box = self.box(id)
@@ -73,13 +74,14 @@ class View:
 def open_view(browser, repo):
     complaints = []
 
-    def open(text=SAMPLE, env=None):
-        (path := repo / "a.plan").write_text(text)
-        command = ["plan", "view", "a.plan", "--no-open"]
+    def open(text=SAMPLE, env=None, name="a.plan"):
+        (path := repo / name).write_text(text)
+        command = ["plan", "view", name, "--no-open"]
         server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env={**os.environ, **(env or {})})
         stack.enter_context(server)
         stack.callback(server.terminate)
         page = stack.enter_context(browser.new_page(viewport={"width": 1500, "height": 900}))
+        page.set_default_timeout(60_000)
         page.on("pageerror", complaints.append)
         page.on("console", lambda message: complaints.append(message.text))
         page.goto(server.stdout.readline())
@@ -210,7 +212,7 @@ def test_moving_and_resizing(open_view):
     view.page.reload()
     eventually(lambda: view.box("docs")["width"] > view.box("spec")["width"])
     view.button("Reset layout")
-    eventually(lambda: view.box("docs")["width"] == pytest.approx(view.box("spec")["width"], abs=8))
+    eventually(lambda: view.box("docs")["width"] == pytest.approx(view.box("spec")["width"], abs=3))
     assert not stored.exists()
     assert view.path.read_text() == SAMPLE
 
@@ -275,3 +277,49 @@ def test_html_stays_text(open_view):
     expect(view.field("Title")).to_have_value(markup)
     expect(view.card("a")).to_contain_text("<img src=x")
     assert view.page.locator("img").count() == 0
+
+
+def test_a_markdown_plan(open_view):
+    text = "# Tasks: Launch\n\n## Phase 1: Setup\n\n- [ ] T001 Start\n- [ ] T002 [P] Left\n- [ ] T003 [P] Right\n"
+    view = open_view(text, name="tasks.md")
+    view.connect("T002", "T003")
+    view.changes("Right", "Right (depends on T002)")
+    view.select("T001")
+    expect(view.page.get_by_label("Disconnect Left")).to_be_hidden()  # that order is implied, not written
+    view.field("status").select_option("done")
+    view.changes("[ ] T001", "[x] T001")
+    expect(view.card("T002")).to_contain_text("Ready")
+
+
+def test_a_broken_text_says_so_and_can_be_mended_from_the_page(open_view):
+    view = open_view(SAMPLE.replace("2h\n", "2h\n  needs: build\n") + "stray words\n")
+    expect(view.page.locator("#notes")).to_contain_text("stray does not start a block")
+    expect(view.page.locator(".edge.cycle")).to_have_count(2)
+    view.select("spec")
+    view.page.get_by_label("Disconnect Build it").first.click()
+    view.changes("2h\n  needs: build\n", "2h\n")
+    expect(view.page.locator(".edge.cycle")).to_have_count(0)
+
+
+def test_a_large_plan_is_walked_a_neighbourhood_at_a_time(open_view):
+    view = open_view("task t0: First\n" + "".join(f"task t{n}: Step {n}\n  needs: t{n - 1}\n" for n in range(1, 1500)))
+    expect(view.page.locator("#notes")).to_contain_text("40 of 1,500")
+    view.enter("Search", "t1400")
+    expect(view.card("t1400")).to_be_in_viewport()
+    view.enter("Title", "Far away")
+    view.changes("Step 1400", "Far away")
+
+
+def test_the_owners_stay_in_view_along_the_timeline(open_view):
+    view = open_view()
+    view.page.get_by_role("tab", name="Timeline").click()
+    expect(view.page.locator(".owner")).to_have_count(3)
+    view.drag((900, 200), (300, 200))
+    expect(view.page.locator(".owner", has_text="ann")).to_be_in_viewport(ratio=0.9)
+
+
+def test_both_themes(open_view):
+    view = open_view()
+    expect(view.card("spec").locator(".ground")).to_have_css("fill", "rgb(255, 255, 255)")
+    view.page.emulate_media(color_scheme="dark")
+    expect(view.card("spec").locator(".ground")).to_have_css("fill", "rgb(34, 37, 45)")

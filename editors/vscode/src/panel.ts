@@ -51,6 +51,7 @@ class Panel {
     const { folder } = await client.sendRequest<{ folder: string }>("plan/view/open", { uri: this.uri });
     const [root, { webview }] = [vscode.Uri.file(folder), this.panel];
     const page = await vscode.workspace.fs.readFile(vscode.Uri.joinPath(root, "index.html"));
+    this.panel.iconPath = vscode.Uri.joinPath(root, "icon.svg");
     const own = webview.cspSource;
     const policy = `default-src 'none'; script-src ${own}; style-src ${own}; img-src ${own}; form-action 'none'`;
     const head = `<head><base href="${webview.asWebviewUri(root).toString()}/">

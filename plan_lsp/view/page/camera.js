@@ -74,14 +74,20 @@ export function fit(bounds, start) {
  * Pans no further than it must.
  * @param {Box} box
  */
-export function bringIntoView(box) {
-  const margin = 24;
+export function bringIntoView(box, margin = 24) {
   /** @type {(from: number, length: number, room: number) => number} */
   const shift = (from, length, room) => Math.max(margin - from, Math.min(0, room - margin - from - length));
   pan(
     shift(x + box.x * scale, box.width * scale, canvas.clientWidth),
     shift(y + box.y * scale, box.height * scale, canvas.clientHeight - FOOTER),
   );
+}
+
+/** @param {Box} box */
+export function showIfItFits(box) {
+  if (box.width * scale <= canvas.clientWidth && box.height * scale <= canvas.clientHeight - FOOTER) {
+    bringIntoView(box, 0);
+  }
 }
 
 export function beLegible() {

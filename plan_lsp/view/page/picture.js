@@ -74,19 +74,23 @@ export function show(next) {
   const isNewView = !last || last.tab !== next.tab || last.direction !== next.direction || last.isPart !== next.isPart;
   const wasEmpty = !cards.firstChild;
   frame = next;
+  const anchor = (selectedCard()?.matches(".unplaced") ? null : selectedCard()) ?? centralCard();
   const moves = patch(next);
   light(next);
   const selected = selectedCard();
   if (isNewView || wasEmpty) {
     frameUp();
   } else {
-    glide(moves);
+    glide(moves, anchor?.id);
   }
   camera.canvas.ariaBusy = String(!next.isSettled);
   seeksSelected ||= next.details?.key !== last?.details?.key;
   if (selected && seeksSelected) {
     if (next.matches) {
       camera.beLegible();
+    }
+    if (!last?.details) {
+      camera.showIfItFits(next.bounds); // the pane that has just opened may cover some of it
     }
     camera.bringIntoView(boxOf(selected));
   }
@@ -96,7 +100,7 @@ export function show(next) {
 /** @typedef {{card: Element, from: Box, to: Box}} Move */
 
 /** @param {Frame} next */
-function patch({ isFresh, removed, changed }) {
+function patch({ isFresh, isSettled, removed, changed }) {
   for (const layer of isFresh ? [back, edges, cards, owners] : []) {
     layer.replaceChildren();
   }
@@ -112,6 +116,7 @@ function patch({ isFresh, removed, changed }) {
     const layer = part.matches(".card") ? cards : part.matches(".edge") ? edges : part.matches(".owner") ? owners : back;
     if (!old) {
       layer.insertBefore(part, part.matches(".lane") ? layer.firstChild : null);
+      part.classList.toggle("unplaced", !isSettled);
       continue;
     }
     if (layer === cards && old.getAttribute("transform") !== part.getAttribute("transform")) {
@@ -125,14 +130,11 @@ function patch({ isFresh, removed, changed }) {
 /**
  * After a new layout, the card that the user is looking at stays where it is on the screen, and the rest slide.
  * @param {Move[]} moves
+ * @param {string | undefined} anchor the key of that card
  */
-function glide(moves) {
-  const { x, y } = camera.middle();
-  /** @param {Move} move */
-  const far = ({ card, from }) => (card === selectedCard() ? -1 : Math.hypot(from.x - x, from.y - y));
-  const isNewLayout = moves.length > 1 && moves.length * 2 > cards.childElementCount && frame?.tab === "graph";
-  const anchor = isNewLayout ? moves.reduce((a, b) => (far(b) < far(a) ? b : a)) : undefined;
-  const [dx, dy] = anchor ? [anchor.to.x - anchor.from.x, anchor.to.y - anchor.from.y] : [0, 0];
+function glide(moves, anchor) {
+  const moved = moves.length > 1 && frame?.tab === "graph" ? moves.find(({ card }) => card.id === anchor) : undefined;
+  const [dx, dy] = moved ? [moved.to.x - moved.from.x, moved.to.y - moved.from.y] : [0, 0];
   camera.follow(dx, dy);
   if (calm.matches || !moves.length || moves.length > MOST_ANIMATED) {
     return;
