@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,10 +13,10 @@ from plan_lsp.model.block import Block
 from plan_lsp.project.files import read_file
 from plan_lsp.project.locking import changing
 from plan_lsp.project.root import Folder
-from plan_lsp.project.source import open_source
+from plan_lsp.project.source import open_source, results_for
 from plan_lsp.rules.checker import Checker, Diagnostic
 from plan_lsp.text import Edit, Span, apply_edits, split_lines
-from plan_lsp.view.host import STALE
+from plan_lsp.view.host import STALE, stamp_of
 
 _POLL_SECONDS = 0.03
 _MOST_UNDONE = 100
@@ -24,7 +25,7 @@ _MOST_UNDONE = 100
 class FileHost:
     def __init__(self, name: str) -> None:
         self.path = Path(name)
-        self._stamp = self._stat()
+        self._stamp = stamp_of(self.path)
         self._source = open_source(name)
         self.context = self._source.context
         self._is_imported = self.context.plan.text != self._source.saved.text  # from another tool's file
@@ -43,10 +44,15 @@ class FileHost:
         """There is no editor to show it in."""
 
     async def watch(self) -> None:
+        folder = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if self._stat() != self._stamp and not self._writing.locked():
+            if self._writing.locked():
+                continue
+            if stamp_of(self.path) != self._stamp:
                 self._read()
+            elif folder != (folder := stamp_of(self.path.parent)):  # a run's results, or another page's layout
+                self._show()
 
     async def apply(self, edits: Sequence[Edit], label: str) -> None:
         before = self.context.plan.text
@@ -97,20 +103,13 @@ class FileHost:
                 self.context.plan.apply(edits)  # edit by edit, so that the blocks between them stay the same ones
             self._read()
 
-    def _stat(self) -> object:
-        try:
-            stat = self.path.stat()
-        except OSError:
-            return None
-        return stat.st_ino, stat.st_mtime_ns, stat.st_size
-
     def _lines_now(self) -> list[str]:
         if self._is_imported:
             return open_source(self._source.name).plan.lines
         return split_lines(read_file(self.path, self._source.name).text)
 
     def _read(self) -> None:
-        self._stamp = self._stat()
+        self._stamp = stamp_of(self.path)
         try:
             plan = self.context.plan
             plan.apply(_differences(plan.lines, self._lines_now()))
@@ -118,6 +117,11 @@ class FileHost:
         except BadInput as error:
             self.fault = f"{error} This is the plan as it last was."
         self.version += 1
+        self._show()
+
+    def _show(self) -> None:
+        with suppress(BadInput):  # the commands that write the results report that file's faults
+            results_for(self.path, self.context.plan)
         self.on_change()
 
 

@@ -12,6 +12,15 @@ from plan_lsp.text import Edit
 STALE = "The text has changed in the meantime, so nothing was written. Try again."
 
 
+def stamp_of(path: Path, follow_links: bool = True) -> object:
+    """Changes when the file does. None if there is no such file."""
+    try:
+        stat = path.stat(follow_symlinks=follow_links)
+    except OSError:
+        return None
+    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
 class Host(Protocol):
     @property
     def path(self) -> Path | None: ...

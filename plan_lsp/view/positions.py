@@ -10,6 +10,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.project.files import FileText, read_file, write_file
+from plan_lsp.view.host import stamp_of
 from plan_lsp.view.layout import Box, Direction
 
 Coordinate = Annotated[int, Field(ge=-999_999, le=999_999)]
@@ -82,11 +83,7 @@ class Positions:
             raise Refusal(f"{self._path}: could not be removed: {error.strerror}.") from error
 
     def _stat(self) -> object:
-        try:
-            stat = self._path and self._path.lstat()
-        except OSError:
-            return None
-        return stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+        return self._path and stamp_of(self._path, follow_links=False)
 
     def _read(self) -> None:
         if self._path is None or (stamp := self._stat()) == self._stamp:

@@ -67,6 +67,12 @@ async def test_a_change_is_shown_before_its_layout_is_ready(open_page, monkeypat
     await page.until(lambda: page.box("party")[0] > page.box("ship")[0] + 208)
 
 
+async def test_a_failure_that_is_kept_beside_a_markdown_plan_is_shown(open_page):
+    page = await open_page("# Tasks\n\n- [ ] T001 Start\n- [ ] T002 End\n", "tasks.md")
+    plan("set", "tasks.md", "T001", "status=failed")
+    await page.until(lambda: "Failed" in page.says("T001"))
+
+
 async def test_a_large_plan_opens_on_a_neighbourhood_that_a_search_moves(open_page):
     page = await open_page("task t0\n" + "".join(f"task t{n}\n  needs: t{n - 1}\n" for n in range(1, 1500)))
     assert "40 of 1,500" in page.frame["notes"][0]
