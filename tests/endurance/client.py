@@ -41,6 +41,7 @@ class Client:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
         self.process = subprocess.Popen(["plan-lsp"], cwd=root, **pipes, **options)
         self.pull, self.versions, self.published, self.unanswered, self.replies = pull, {}, {}, set(), {}
+        self.asked_of_us = []
         self._last_id, self._unsent = 0, b""
         text_document = CAPABILITIES["textDocument"] | ({"diagnostic": {}} if pull else {})
         capabilities = CAPABILITIES | {"textDocument": text_document, "general": {"positionEncodings": [encoding]}}
@@ -123,6 +124,7 @@ class Client:
             self.unanswered.remove(message["id"])  # so a second answer fails too
             self.replies[message["id"]] = message
         elif "id" in message:
+            self.asked_of_us.append(message)
             declined = {"applied": False} if message["method"] == "workspace/applyEdit" else None
             self._send({"id": message["id"], "result": declined})
         elif message["method"] == "textDocument/publishDiagnostics":

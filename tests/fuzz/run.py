@@ -7,6 +7,7 @@ fail, are kept in `.fuzz/`. Mend the fault and add the input to `test_finds.py`.
 import json
 import pkgutil
 import random
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -15,9 +16,9 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["plan_lsp"]):
+with atheris.instrument_imports(include=["plan_lsp"], exclude=["plan_lsp.model", "plan_lsp.rules", "plan_lsp.cli"]):
     import plan_lsp.formats
-    from tests.fuzz.targets import TARGETS, seeds
+    from tests.fuzz.targets import TARGETS, WORDS, seeds
 
     for module in pkgutil.walk_packages(plan_lsp.formats.__path__, "plan_lsp.formats."):
         import_module(module.name)  # the product loads them late, when they would go unwatched
@@ -36,6 +37,9 @@ def mutated(data, most, seed):
             text = atheris.Mutate(str(holder[key])[:80].encode(errors="replace"), 100).decode(errors="ignore")
             holder[key] = rng.choice([rng.choice(_ODD_VALUES), other[other_key], text])
             return json.dumps(root).encode()[:most]
+    if rng.random() < 0.3:
+        at = rng.choice([0, *(found.start() for found in re.finditer(rb"\W|$", data))])
+        return (data[:at] + rng.choice(WORDS).encode(errors="ignore") + data[at:])[:most]
     if data and rng.random() < 0.3:
         lines = data.splitlines(keepends=True)
         lines.insert(rng.randrange(len(lines)), rng.choice([b"", b" ", b"\t", b"  "]) + rng.choice(lines))

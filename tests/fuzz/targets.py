@@ -24,14 +24,24 @@ from plan_lsp.project.source import Source
 from plan_lsp.rules.checker import check
 from plan_lsp.rules.fixing import fixed_text
 from plan_lsp.rules.rule import Context
+from plan_lsp.syntax.schema import KEYS
 from plan_lsp.text import Edit, Span, apply_edits, bare
 from tests.exchange.samples import issue, json_lines, task
 from tests.exchange.test_agent_plans import DHENARA, WORK
 from tests.markdown.samples import ALL
+from tests.markdown.test_incremental import PIECES
 from tests.support.plans import random_plan
 
 _ROOT = Path(__file__).parents[2]
 _UNREADABLE = ("syntax", "unknown-field", "swallowed-field")
+# The fuzzer cannot see inside a regular expression, so it is told what they look for.
+WORDS = [
+    *(f"\n  {key}: " for keys in KEYS.values() for key in keys),
+    *(f"\n{block} " for block in KEYS),
+    *PIECES,
+    *("\r", "\ufeff", "\xa0", "\u2028", "\x0c", "\x85", "\u0301", "İ", "ſ", "：", "，", " # c", "\n\t", "\n    - "),
+    *("1.5d", "2-4h", "2027-02-28", "3 USD", "{a,b}", "**/", '"a, b"', " [asked]", "&amp;", "\\", "[a](b)", "`"),
+]
 
 
 def plan(text):

@@ -31,6 +31,7 @@ class _Watchers:
         self._watch(_anywhere(CONFIG_NAMES))
         if not is_plan_text(document.plan):
             self._watch(_anywhere(SPEC_NAMES))
+            self._watch("**/*.results.json")  # claims and failures, for which Markdown has no place
         if "**/*" not in self._watched and linking(document.plan):
             self._watch("**/*", types.WatchKind.Create | types.WatchKind.Delete)
 
