@@ -18,12 +18,13 @@ from run import spread, table
 from shapes import SHAPES, Sample
 
 PLANS = [("mixed", 100), ("markdown", 100), ("mixed", 1000), ("dense", 1000), ("mixed", 10_000)]
+_FLAGS = ["--disable-background-networking", "--disable-gpu"]  # the same painter on every machine
 _TYPING_SECONDS = 0.12  # between keys, at 100 words a minute
 
 # Notes the time at which each change to the picture has been painted.
 _WATCH = """
 window.painted = [];
-const afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
+window.afterPaint = (act) => requestAnimationFrame(() => setTimeout(act));
 new MutationObserver((changes) => {
   if (changes.some(({ target }) => target.closest?.("#cards"))) afterPaint(() => painted.push(Date.now()));
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["aria-selected"] });
@@ -70,6 +71,17 @@ def back_and_forth(typed: Typed, rounds: int) -> list[Typed]:
     return [typed, typed.undone()] * rounds
 
 
+def followed(page: Page, buffer: Buffer, typed: Typed, rounds: int) -> tuple[str, str]:
+    """Until an edit shows, and until the layout for it does."""
+    shows, settles = [], []
+    for each in back_and_forth(typed, rounds):
+        page.wait_for_function(_AT_REST)
+        shows.append(until_painted(page, partial(buffer.type, each)))
+        page.wait_for_function(_AT_REST)
+        settles.append(shows[-1] + page.evaluate("new Promise(afterPaint).then(() => painted.at(-1) - painted[0])"))
+    return spread(shows), spread(settles)
+
+
 def keystrokes(buffer: Buffer, typed: Typed, rounds: int) -> list[float]:
     """From each key to its diagnostics, at an uneven human pace."""
     times, rng = [], Random(1)
@@ -89,16 +101,14 @@ def measure(browser: Browser, shape: str, size: int, rounds: int) -> tuple[list[
     with opened(sample) as buffer:
         alone = keystrokes(buffer, card, 2 * rounds)
         with shown(browser, buffer) as (page, first):
-
-            def followed(typed: Typed, rounds: int) -> str:
-                times = []
-                for each in back_and_forth(typed, rounds):
-                    page.wait_for_function(_AT_REST)
-                    times.append(until_painted(page, partial(buffer.type, each)))
-                return spread(times)
-
             cards, few = page.locator(".card").count(), rounds if size < 1000 else 2
-            row = [name, f"{cards:,}", first, followed(letter, few), followed(card, few)]
+            row = [
+                name,
+                f"{cards:,}",
+                first,
+                followed(page, buffer, letter, few)[0],
+                *followed(page, buffer, card, few),
+            ]
             page.wait_for_function(_AT_REST)
             arrows = ["ArrowDown", *["ArrowRight", "ArrowLeft"] * 2]
             row.append(spread([until_painted(page, partial(page.keyboard.press, key)) for key in arrows]))
@@ -113,7 +123,7 @@ def main() -> None:
     args = parser.parse_args()
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=args.chromium, args=["--disable-background-networking"])
+        browser = playwright.chromium.launch(executable_path=args.chromium, args=_FLAGS)
         drawing, typing = zip(*(measure(browser, shape, size, args.rounds) for shape, size in PLANS), strict=True)
     head = [
         "Plan",
@@ -121,6 +131,7 @@ def main() -> None:
         "First picture",
         "A letter typed",
         "A card added or removed",
+        "Its new layout",
         "Selecting",
         "A frame of panning",
     ]

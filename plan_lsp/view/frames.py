@@ -19,7 +19,7 @@ from plan_lsp.view.timeline import timeline_picture
 
 LAYOUT_SECONDS = 3.0
 _LAST_RESORT_SECONDS = 60.0  # a neighbourhood has nothing to fall back on
-_PATIENCE_SECONDS = 0.05  # then the change is shown in the old layout, until the new one is ready
+_PATIENCE_SECONDS = 0.02  # then the change is shown in the old layout, until the new one is ready
 
 
 class Frames:

@@ -51,7 +51,12 @@ def structure_of(deck: Deck, blocks: Sequence[Block], direction: Direction) -> S
     hidden: list[Pair] = []
     needs = working_order(plan).needs
     for block in blocks:
+        implied = [need for need in needs[block] if need not in block.needs and need in shown]
+        # A parent waits for all its subtasks, and an arrow from the last of them says as much.
+        covered = {far for near in implied if phases[near] is phases[block] for far in needs[near]}
         for need in filter(shown.__contains__, needs[block]):
+            if need in covered and need not in block.needs:
+                continue
             # That one phase follows another shows in where they stand. An edge for each pair would hide the rest.
             is_drawn = need in block.needs or phases[need] is phases[block]
             (edges if is_drawn else hidden).append((keys[need], keys[block]))

@@ -25,7 +25,7 @@ _MOST_PAUSES = 10
 class Session:
     def __init__(self, host: Host, send: Callable[[Json], None]) -> None:
         self._host, self._send = host, send
-        self._frames = Frames(host, self._hurry)
+        self._frames = Frames(host, self.changed)
         self._due = asyncio.Event()
         self._is_urgent = False  # the user is waiting for the page, not typing in the editor
         self._tasks: set[asyncio.Task[None]] = set()
@@ -86,9 +86,6 @@ class Session:
         self._send(
             {"type": "notice", "number": number, "refused": refused, "text": text, "version": self._host.version}
         )
-        self._hurry()
-
-    def _hurry(self) -> None:
         self._is_urgent = True
         self.changed()
 

@@ -19,6 +19,6 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=programs.chromium(), args=_OFFLINE)
+        chromium = playwright.chromium.launch(executable_path=programs.chromium(), args=[*_OFFLINE, "--disable-gpu"])
         yield chromium
         chromium.close()

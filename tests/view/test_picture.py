@@ -36,6 +36,18 @@ async def test_cards_selection_search_and_timeline(open_page):
     assert (next_x, next_width) == (x + width, 2 * width)
 
 
+async def test_a_timeline_without_estimates_shows_the_order(open_page):
+    page = await open_page("task a\n  status: done\ntask b\n  needs: a\ntask c\ntask d\n  needs: b\n")
+    await page.say("show", tab="timeline")
+    assert "".join(page.parts["axis"].itertext()) == "Step 1Step 2"
+    assert page.box("b")[0] == page.box("c")[0] == page.box("d")[0] - page.box("b")[2]
+
+
+async def test_a_parent_has_one_arrow_from_its_chain_of_subtasks(open_page):
+    page = await open_page("# Plan\n\n- [ ] 1. All\n  - [ ] 1.1 One\n  - [ ] 1.2 Two\n  - [ ] 1.3 Three\n", "tasks.md")
+    assert (len(page.cards), len(page.having("edge"))) == (4, 3)
+
+
 async def test_nothing_moves_while_the_text_is_broken(open_page):
     page = await open_page()
     boxes = {id: page.box(id) for id in page.cards}
