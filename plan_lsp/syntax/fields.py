@@ -10,11 +10,15 @@ from plan_lsp.syntax.tree import BlockType, Field, Problem, Value
 from plan_lsp.syntax.values import choose, parse_list, parse_single
 from plan_lsp.text import Span
 
+Parsed = tuple[Field | None, tuple[Problem, ...]]
 
-@lru_cache(maxsize=512)  # `owner: backend` recurs all over a plan, and its blocks then share one Field
-def parse_field(
-    block: BlockType, head: Head, first: Piece, continued: tuple[Piece, ...]
-) -> tuple[Field | None, tuple[Problem, ...]]:
+
+def parse_field(block: BlockType, head: Head, first: Piece, continued: tuple[Piece, ...]) -> Parsed:
+    is_short = len(first.text) < 1000 and (not continued or sum(len(piece.text) + 1 for piece in continued) < 1000)
+    return (_parse_short if is_short else _parse_long)(block, head, first, continued)
+
+
+def _parse(block: BlockType, head: Head, first: Piece, continued: tuple[Piece, ...]) -> Parsed:
     key_span = Span(first.line, head.start, first.line, head.end)
     key = key_of(block, head.key)
     if head.mistake or key is None:
@@ -41,6 +45,12 @@ def parse_field(
         origin = None
     values = tuple(item for item in found if isinstance(item, Value))
     return Field(head.key, key_span, span, values, origin), tuple(problems)
+
+
+# `owner: backend` recurs all over a plan, and its blocks then share one Field.
+_parse_short = lru_cache(maxsize=512)(_parse)
+# A long field is spared while its neighbours are typed in, but each letter typed in it would keep a whole copy.
+_parse_long = lru_cache(maxsize=4)(_parse)
 
 
 def _values(name: str, key: Key, pieces: list[Piece]) -> Sequence[Value | Problem]:

@@ -10,6 +10,10 @@ from plan_lsp.syntax.tree import NODE_TYPES, BlockType
 from plan_lsp.wording import did_you_mean, listed, near_miss, with_article
 
 _UP_TO_COLON = re.compile(r"[^:：]{1,200}[:：]")
+_DISGUISED = re.compile(
+    r"\s*+(?P<written>(?:[-*+]\s++)?[*_`]{0,2}+(?P<key>[A-Za-z-]{4,13}+(?: on| by)?)[*_`]{0,2}+ ?[:=][*_`]{0,2}+)\s"
+)
+_NUMBERED_NODE = re.compile(r"\s*+(?P<written>(?P<type>task|question|milestone) [0-9][\w.-]*+)[:：]")
 _INVISIBLE = re.compile(r"[\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]|\x1b\[[0-9;]*+m")
 
 
@@ -33,16 +37,30 @@ class Head(NamedTuple):
 def parse_head(block: BlockType, line: str) -> Head | None:
     """None for prose."""
     match = _UP_TO_COLON.match(line)
-    if match is None:
+    after = line[match.end() : match.end() + 2] if match else ""
+    head = match and after != "//" and _head(block, match[0], not after[:1].strip() or match[0][-1] != ":")
+    return head or _in_disguise(block, line)
+
+
+def _in_disguise(block: BlockType, line: str) -> Head | None:
+    """A dependency that is written as in Markdown or TOML must not pass for prose."""
+    match = _DISGUISED.match(line) if block in NODE_TYPES else None
+    if match is None or SYNONYMS.get(key := "-".join(match["key"].lower().split()), key) != "needs":
         return None
-    after = line[match.end() : match.end() + 2]
-    return None if after == "//" else _head(block, match[0], not after[:1].strip() or match[0][-1] != ":")
+    items = [token for token in tokens(line[match.end() :], "ids") or () if token.type != "COMMENT"]
+    if not items or any(token.type != "ID_ITEM" or token.lower() == "none" for token in items):
+        return None
+    hint = "Write `needs:` with nothing around it, or put `description:` in front for prose."
+    mistake = Mistake(f"`{match['written']}` is not read as a dependency.", hint)
+    return Head(key, *match.span("written"), match.end(), None, mistake)
 
 
 @lru_cache(maxsize=1024)
 def _head(block: BlockType, text: str, spaced: bool) -> Head | None:
     found = tokens(text, "key")
     if found is None:
+        if node := _NUMBERED_NODE.match(text):  # no key starts with a digit, but an id may
+            return Head(node["type"], *node.span("written"), len(text), None, _indented(node["type"]))
         return _obscured(block, text)
     origin = (found[-1].strip().lower(), *columns(found.pop())) if found[-1].type == "ORIGIN" else None
     start, end = columns(found[0])[0], columns(found[-1])[1]
@@ -74,8 +92,7 @@ def _mistake(block: BlockType, written: str, spaced: bool) -> Mistake | None:
         hint = f"Write `{key}:` for a command, or put `description:` in front for prose."
         return Mistake(f"`{written}:` could be a command or prose.", hint, key)
     if len(words) == 2 and words[0] in NODE_TYPES:
-        hint = "Move it to column 0, or put `description:` in front for prose."
-        return Mistake(f"This {words[0]} is indented, so it does not start a block.", hint)
+        return _indented(words[0])
     unknown = f"`{written}` is not a field of {with_article(block)}{' block' * (block is BlockType.REQUIREMENTS)}."
     if meant := _meant(block, key, lower_case=written.islower()):
         return Mistake(unknown, did_you_mean(meant), meant)
@@ -85,6 +102,11 @@ def _mistake(block: BlockType, written: str, spaced: bool) -> Mistake | None:
     if homes := [f"`{other}`" for other, its_keys in KEYS.items() if SYNONYMS.get(key, key) in its_keys]:
         return Mistake(unknown, f"It belongs under {listed(homes, 'or')}.")
     return Mistake(unknown, f"Write `x-{key}:` for a field of your own, or `{written.capitalize()}:` for prose.")
+
+
+def _indented(node: str) -> Mistake:
+    hint = "Move it to column 0, or put `description:` in front for prose."
+    return Mistake(f"This {node} is indented, so it does not start a block.", hint)
 
 
 def _meant(block: BlockType, key: str, lower_case: bool) -> str | None:

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from tests.endurance.client import Client
+from tests.endurance.client import Client, between, position
+from tests.endurance.shapes import PLANS
 from tests.endurance.soak import Soak
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
@@ -30,3 +31,25 @@ def test_100_000_edits_and_requests(repo):
         assert (client.process.wait(), client.log) == (0, "")
     print(f"\nSent: {dict(soak.sent)}\nOutcomes: {dict(soak.outcomes)}\nMiB after each tenth: {megabytes}")
     assert megabytes[-1] < megabytes[2] * 1.1  # the first tenths fill the bounded caches
+
+
+@pytest.mark.endurance
+def test_reopening_a_large_plan_and_typing_in_a_long_line_keep_memory_flat(repo):
+    uri, text = "untitled:a", PLANS["one long needs line"](5000)
+    end = position(2**30)
+    with Client(repo) as client:
+
+        def reopen():
+            client.close(uri)
+            client.open(uri, text)
+
+        def type_a_letter():
+            client.change(uri, {"range": between(end, end), "text": "x"})
+
+        for step in (reopen, type_a_letter):
+            megabytes = []
+            for _ in range(40):
+                step()
+                client.diagnostics(uri)
+                megabytes.append(client.megabytes)
+            assert megabytes[-1] < megabytes[5] * 1.2, step.__name__

@@ -171,3 +171,13 @@ def test_parsing_never_fails_and_keeps_the_text(text):
 def test_an_invisible_character_does_not_turn_a_field_into_prose(key):
     (problem,) = Plan(f"task a\n  {key}: b\n").blocks[0].tree.problems
     assert (problem.span, problem.suggestion) == ((1, 2, 1, 2 + len(key)), "needs")
+
+
+@pytest.mark.parametrize("line", ["- needs: a", "**needs**: a, b", "* **Depends on:** a # c", "needs = a", "task 3: B"])
+def test_a_dependency_or_a_task_in_disguise_is_not_prose(line):
+    assert [problem.rule for problem in Plan(f"task z\n  {line}\n").blocks[0].tree.problems] == ["unknown-field"]
+
+
+@pytest.mark.parametrize("line", ["- Requires: a new disk", "- Note: a", "needs review", "**Needs:** none", "size = 3"])
+def test_prose_that_is_like_a_dependency(line):
+    assert not Plan(f"task z\n  {line}\n").blocks[0].tree.problems

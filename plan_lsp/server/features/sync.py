@@ -94,6 +94,7 @@ def _close(ls: PlanServer, uri: str) -> None:
     if document := ls.documents.pop(uri, None):
         for listener in ls.on_close:
             listener(document)
+        document.plan.listeners.clear()  # they point back at the plan, and the collector of cycles seldom runs
 
 
 def disk_changed(ls: PlanServer, _: object) -> None:
