@@ -126,9 +126,11 @@ def edge_markup(tail: str, head: str, route: tuple[Point, ...], classes: str, ac
     points = [*route[:-2], *((px - dx, py - dy) for px, py in route[-2:])]
     start, *rest = (f"{px:g} {py:g}" for px, py in points)
     line = f"M{start}C{' '.join(rest)}"
+    xs, ys = zip(*route, strict=True)
+    box = f"{min(xs):g} {min(ys):g} {max(xs) - min(xs):g} {max(ys) - min(ys):g}"
     wings = "l-8 -4v8z" if across else "l-4 -8h8z"
     return (
-        f'<g id="{tail}-{head}" class="edge{classes}">'
+        f'<g id="{tail}-{head}" class="edge{classes}" data-box="{box}">'
         f'<path class="reach" d="{line}"/><path class="line" d="{line}"/>'
         f'<path class="arrow" d="M{x:g} {y:g}{wings}"/></g>'
     )

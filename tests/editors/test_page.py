@@ -310,6 +310,13 @@ def test_a_large_plan_is_walked_a_neighbourhood_at_a_time(open_view):
     view.changes("Step 1400", "Far away")
 
 
+def test_cards_far_from_the_view_appear_as_it_nears_them(open_view):
+    view = open_view("task t0: First\n" + "".join(f"task t{n}: Step {n}\n  needs: t{n - 1}\n" for n in range(1, 310)))
+    expect(view.card("t309")).to_be_hidden()
+    view.button("Fit")
+    expect(view.card("t309")).to_be_in_viewport()
+
+
 def test_the_owners_stay_in_view_along_the_timeline(open_view):
     view = open_view()
     view.page.get_by_role("tab", name="Timeline").click()

@@ -1,5 +1,6 @@
 // Pan and zoom.
 /** @import { Box } from "./protocol.js" */
+import { cull } from "./culling.js";
 import { the } from "./dom.js";
 
 const SMALLEST = 0.02;
@@ -20,6 +21,7 @@ let [x, y, scale] = [0, 0, 1];
 export function pan(dx, dy) {
   x += dx;
   y += dy;
+  cull({ x: -x / scale, y: -y / scale, width: innerWidth / scale, height: innerHeight / scale });
   world.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   owners.setAttribute("transform", `translate(${Math.max(0, -x / scale)})`); // the timeline's names stay in view
   canvas.classList.toggle("far", scale < FAR);

@@ -62,3 +62,12 @@ export function problemLine({ severity, line, message }) {
   const words = message.split(/`([^`]+)`/).map((part, n) => (n % 2 ? make("code", {}, part) : part));
   return make("p", { className: `problem ${severity}` }, make("b", {}, `Line ${line}, ${severity}: `), ...words);
 }
+
+/**
+ * @param {Element} part
+ * @returns {import("./protocol.js").Box}
+ */
+export function boxOf(part) {
+  const [x = 0, y = 0, width = 0, height = 0] = (part.getAttribute("data-box") ?? "").split(" ").map(Number);
+  return { x, y, width, height };
+}

@@ -2,8 +2,8 @@
 import { addCard, canArrange, confirmed, fit, put, removeSelected, select, shifted } from "./actions.js";
 import { canvas, zoom } from "./camera.js";
 import { edit } from "./channel.js";
-import { html } from "./dom.js";
-import { allCards, boxOf, centralCard, keyOf, nearest, selectedCard } from "./picture.js";
+import { boxOf, html } from "./dom.js";
+import { allCards, centralCard, keyOf, nearest, selectedCard } from "./picture.js";
 
 const STEP = 20;
 

@@ -1,7 +1,8 @@
 // Keeps the canvas in step with the frames. All of its markup is the server's, which escapes a plan's text.
 /** @import { Box, Frame } from "./protocol.js" */
 import * as camera from "./camera.js";
-import { the } from "./dom.js";
+import { track } from "./culling.js";
+import { boxOf, the } from "./dom.js";
 
 const MOST_ANIMATED = 200;
 const GLIDE = { duration: 220, easing: "ease-out" };
@@ -31,15 +32,6 @@ export const allEdges = () => [...edges.children];
 export const keyOf = (card) => card.id.replace(/\..*/, "");
 
 export const selectedCard = () => (frame?.details ? document.getElementById(frame.details.key) : null);
-
-/**
- * @param {Element} card
- * @returns {Box}
- */
-export function boxOf(card) {
-  const [x = 0, y = 0, width = 0, height = 0] = (card.getAttribute("data-box") ?? "").split(" ").map(Number);
-  return { x, y, width, height };
-}
 
 /**
  * @param {Element[]} among
@@ -76,6 +68,7 @@ export function show(next) {
   frame = next;
   const anchor = (selectedCard()?.matches(".unplaced") ? null : selectedCard()) ?? centralCard();
   const moves = patch(next);
+  track([...allCards(), ...allEdges()]);
   light(next);
   const selected = selectedCard();
   if (isNewView || wasEmpty) {
@@ -95,6 +88,7 @@ export function show(next) {
     camera.bringIntoView(boxOf(selected));
   }
   seeksSelected &&= !next.isSettled;
+  camera.pan(0, 0); // shows the new parts that are in view
 }
 
 /** @typedef {{card: Element, from: Box, to: Box}} Move */
@@ -155,7 +149,9 @@ function light({ details, matches }) {
     const isSelected = keyOf(card) === details?.key;
     card.classList.toggle("selected", isSelected);
     card.classList.toggle("dim", !stands(keyOf(card)));
-    card.ariaSelected = String(isSelected);
+    if (card.ariaSelected !== String(isSelected)) {
+      card.ariaSelected = String(isSelected);
+    }
   }
   for (const edge of edges.children) {
     const ends = edge.id.split("-");
@@ -167,7 +163,7 @@ function light({ details, matches }) {
 }
 
 // A panel is often still finding its size when the first frame comes.
-addEventListener("resize", () => wasSteered || frameUp());
+addEventListener("resize", () => (wasSteered ? camera.pan(0, 0) : frameUp()));
 for (const type of ["wheel", "pointerdown", "keydown"]) {
   camera.canvas.addEventListener(type, steer, { passive: true });
 }

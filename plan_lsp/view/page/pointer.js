@@ -3,8 +3,8 @@
 import { addCard, canArrange, put, select, selectEdge, shifted } from "./actions.js";
 import { canvas, pan, pointAt } from "./camera.js";
 import { edit } from "./channel.js";
-import { the } from "./dom.js";
-import { allCards, allEdges, boxOf, frame, keyOf } from "./picture.js";
+import { boxOf, the } from "./dom.js";
+import { allCards, allEdges, frame, keyOf } from "./picture.js";
 
 const SLOP = 4; // pixels that a click may wander
 const wire = the("wire", SVGPathElement);
