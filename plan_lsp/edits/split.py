@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from plan_lsp.edits.draft import Draft
-from plan_lsp.edits.render import NewBlock, NewField
+from plan_lsp.edits.render import NewBlock, NewField, remark_in
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.syntax.schema import KEYS
@@ -164,8 +164,9 @@ def _share_hours(task: Block, fields: list[Fields]) -> None:
     if lacking and round(left, 6) > 0:
         for own, estimate in zip(lacking, shares(left, [1] * len(lacking), doubt=doubt_in(task)), strict=True):
             own["estimate"] = [estimate]
-    if remark := task.text("estimate").partition("(")[2]:
-        fields[0]["estimate"] = [text if "(" in text else f"{text} ({remark}" for text in fields[0].get("estimate", ())]
+    first = fields[0].get("estimate", ())
+    if remark := remark_in(task.text("estimate")):
+        fields[0]["estimate"] = [each if remark_in(each) else f"{each} ({remark})" for each in first]
 
 
 def _pass_results(draft: Draft, fields: list[Fields], after: list[list[int]], ids: list[str]) -> None:

@@ -125,8 +125,9 @@ def test_expand_keeps_every_word_and_runs_nothing(model, repo):
     assert not (repo / "ran").exists()
 
 
-def test_a_range_its_remark_and_the_title_outlive_a_split(model, example):
-    example.write_text("task a: Ship it\n  estimate: 4-12h (Bob's guess)\n")
+@pytest.mark.parametrize("estimate", ["4-12h (Bob's guess)", "4-12h, Bob's guess"])
+def test_a_range_its_remark_and_the_title_outlive_a_split(model, example, estimate):
+    example.write_text(f"task a: Ship it\n  estimate: {estimate}\n")
     new = after(model, example, TWO_PARTS, "split", "a")
     assert [block.text("estimate") for block in new.nodes] == ["2h-6h (Bob's guess)", "2h-6h"]
     assert [block.description for block in new.nodes] == ['Part of "Ship it".'] * 2
