@@ -33,7 +33,9 @@ async def test_only_the_whole_address_from_the_page_itself_is_answered(open_page
         assert await status(f"{url}{name}") in (403, 404)
 
     await page.socket.send_str("{")
-    assert (await page.receive())["refused"]
+    while (reply := await page.receive())["type"] == "frame":
+        pass
+    assert reply["refused"]
     assert (await open_page(name="b.plan")).url.split("/")[3] != url.parts[1]
 
 
