@@ -47,3 +47,16 @@ def test_names_that_were_apart_stay_apart():
 def test_a_list_and_an_empty_export():
     assert list(tasks_of(write("list.json", [issue("a"), issue("b")]))) == ["a", "b"]
     assert tasks_of(source()) == {}
+
+
+def test_work_that_is_put_off_is_not_ready():
+    path = source(
+        issue("epic", status="deferred"),
+        issue("part", {"epic": "parent-child"}),
+        issue("bit", {"part": "parent-child"}),
+        issue("begun", {"epic": "parent-child"}, status="in_progress"),
+        issue("later", defer_until="2030-01-01T00:00:00Z"),
+    )
+    found = tasks_of(path)
+    assert [found[id]["status"] for id in ("part", "bit", "begun")] == ["blocked", "blocked", "doing"]
+    assert (found["bit"]["x-status-from"], found["later"]["start"]) == ("epic", "2030-01-01")

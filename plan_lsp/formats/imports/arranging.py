@@ -40,9 +40,9 @@ def _flatten(records: Sequence[Record]) -> None:
         for link in child.parents:
             if (parent := named.get(link.text)) and child.id:
                 parent.entries.append(Entry("needs", child.id, link.place, is_implied=True))
-    inherited = {
-        child: [need for ancestor in _ancestors(child, named) for need in written[ancestor]] for child in children
-    }
+    ancestors = {child: _ancestors(child, named) for child in children}
+    _hand_down_statuses(ancestors)
+    inherited = {child: [need for each in ancestors[child] for need in written[each]] for child in children}
     if not any(inherited.values()):
         return
     edges = _edges_of(records)
@@ -50,6 +50,19 @@ def _flatten(records: Sequence[Record]) -> None:
     group_of = {record: n for n, group in enumerate(strong_components(records, edges.__getitem__)) for record in group}
     for child, needs in inherited.items():
         child.entries += [n._replace(is_implied=True) for n in needs if group_of[named[n.text]] != group_of[child]]
+
+
+def _hand_down_statuses(ancestors: Mapping[Record, Sequence[Record]]) -> None:
+    """Work under a parent that is cancelled or put off must not be offered as ready."""
+    held = {
+        child: parent
+        for child, above in ancestors.items()
+        for parent in reversed(above)
+        if not child.text("status") and parent.text("status") in ("dropped", "blocked")
+    }
+    for child, parent in held.items():
+        child.add("status", parent.text("status"))
+        child.add("x-status-from", parent.id or "")
 
 
 def _ancestors(child: Record, named: Mapping[str, Record]) -> list[Record]:

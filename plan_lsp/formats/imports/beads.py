@@ -37,6 +37,7 @@ def _issue(issue: Node) -> Record:
         record.add("estimate", f"{minutes:.3f}".rstrip("0").rstrip(".") + "m", issue["estimated_minutes"])
         used.append("estimated_minutes")
     record.add("due", issue["due_at"].text[:10], issue["due_at"])
+    record.add("start", issue["defer_until"].text[:10], issue["defer_until"])
     take_criteria(record, issue["acceptance_criteria"])
     for link in issue["dependencies"].items():
         _link(record, link, is_deleted=issue["status"].value == "tombstone")
