@@ -54,12 +54,12 @@ class Draft:
             name += "-2"
         return name
 
-    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Block]:
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None, before: Block | None = None) -> list[Block]:
         """The blocks that were made."""
         # The comments above the first block are a block of no size, whose handle a new first block may take.
-        before = {block for block in self.plan.blocks if block.tree.size}
-        self.apply(self.writer.insert(blocks, after and self[after]))
-        return [block for block in self.plan.blocks if block not in before and block.tree.size]
+        old = {block for block in self.plan.blocks if block.tree.size}
+        self.apply(self.writer.insert(blocks, after and self[after], before and self[before]))
+        return [block for block in self.plan.blocks if block not in old and block.tree.size]
 
     def remove(self, block: Block) -> None:
         self.apply(self.writer.remove(self[block]))

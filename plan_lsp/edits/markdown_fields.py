@@ -10,6 +10,7 @@ from plan_lsp.edits.render import one_line
 from plan_lsp.errors import Refusal
 from plan_lsp.formats.markdown.labels import BOX
 from plan_lsp.formats.markdown.notes import is_noted
+from plan_lsp.formats.markdown.values import remark_on_status
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.tree import Field, Value
@@ -30,6 +31,9 @@ class TaskChange:
         written = [field for field in task.fields("status") if not is_noted(field)]
         if status == (written[0].values[0].text if written else "todo"):
             return []
+        if written and written[0].values[0].implicit:
+            reason = "is struck through" if written[0].values[0].text == "dropped" else "has all its steps ticked"
+            raise Refusal(f"{task.label} {reason}, so its status has to be changed by hand.")
         if box := _OPENING_BOX.match(first):
             return [Edit(Span(task.line, box.start("box"), task.line, box.end("box")), self.style.mark(status))]
         if written and _BOX.fullmatch(text_in(self._plan.lines, span := task.place(written[0].values[0].span))):
@@ -39,14 +43,17 @@ class TaskChange:
         edits = []
         labels = [field for field in written if field.span.line]
         if labels:
-            edits.append(Edit(task.place(labels[0].values[0].span), STATUS_WORDS[status]))
+            span = task.place(labels[0].values[0].span)
+            edits.append(Edit(span, STATUS_WORDS[status] + remark_on_status(text_in(self._plan.lines, span))))
         elif status not in ("todo", "done"):
             edits.append(self.under_heading(self.style.field_lines("status", [STATUS_WORDS[status]])))
         if in_heading := next((field.span for field in written if not field.span.line), None):
             kept = first[: in_heading.column].rstrip(" -–—")
             closing = "**" * (kept.count("**") % 2)
-            tick = " ✅" * (status == "done")
-            edits.append(Edit(task.place(in_heading._replace(column=len(kept))), closing + tick))
+            remark = remark_on_status(first[in_heading.column : in_heading.end_column])
+            # With no status before it, the remark would be read as the end of the title.
+            mark = " ✅" if status == "done" else f" - {STATUS_WORDS[status].upper()}" * bool(remark)
+            edits.append(Edit(task.place(in_heading._replace(column=len(kept))), closing + mark + remark))
         elif status == "done" and not labels:
             edits.append(Edit(Span.at(task.line, len(first.rstrip())), " ✅"))
         return edits
@@ -69,14 +76,11 @@ class TaskChange:
 
     def _relisted(self, field: Field, wanted: set[str], new: Sequence[str]) -> list[Edit]:
         task, values, lines = self._task, field.values, self._plan.lines
-        if any(value.text not in wanted for value in values):
-            edit = relisted(self._plan, task, values, wanted, new, self._separator(values[0]))
-            return [edit if edit.text else self._without_needs(field)]
-        if not new:
+        if not new and all(value.text in wanted for value in values):
             return []
         if values:
-            separator = self._separator(values[0])
-            return [Edit(task.place(Span.at(*values[-1].span.end)), separator + separator.join(new))]
+            edit = relisted(self._plan, task, values, wanted, new, self._separator(values[0]))
+            return [edit if edit.text else self._without_needs(field, edit.span)]
         span = task.place(field.span)
         if none := re.search(r"(?:\bnone|\bn/a|[無无])\.?$", lines[span.end_line][: span.end_column], re.IGNORECASE):
             return [Edit(Span(span.end_line, none.start(), *span.end), self.style.id_list(new))]
@@ -84,10 +88,11 @@ class TaskChange:
 
     def _separator(self, first: Value) -> str:
         before = self._plan.lines[self._task.line + first.span.line][: first.span.column]
-        return ", Task " if before.endswith("Task ") else ", "
+        return ", " + next((word for word in ("Task ", "Step ", "#") if before.endswith(word)), "")
 
-    def _without_needs(self, field: Field) -> Edit:
+    def _without_needs(self, field: Field, listed: Span) -> Edit:
         span, lines = self._task.place(field.span), self._plan.lines
+        span = Span(*span.start, *max(span.end, listed.end))
         before, after = lines[span.line][: span.column], bare(lines[span.end_line])[span.end_column :]
         if before.endswith("(") and after.startswith(")"):
             start = Position(span.line, len(before[:-1].rstrip()))
@@ -96,8 +101,7 @@ class TaskChange:
             return Edit(Span(*start, span.end_line, span.end_column + 1), "")
         if not self.style.is_heading and self._is_alone(span):
             return replace_lines(self._plan, range(span.line, span.end_line + 1), [])
-        listed = self._task.place(field.values[0].span.to(field.values[-1].span))
-        word = re.search(r"(?i:tasks? )?$", lines[listed.line][: listed.column])
+        word = re.search(r"(?i:tasks? |steps? )?#?$", lines[listed.line][: listed.column])
         return Edit(listed._replace(column=word.start() if word else listed.column), "None")
 
     def other(self, key: str, values: Sequence[str]) -> list[Edit]:
@@ -107,33 +111,31 @@ class TaskChange:
         had, wanted = set(task.texts(key)), set(values)
         new = [text for text in values if text not in had]
         gone = [value for value in old if value.text not in wanted]
+        if key in ("owner", "touches", "context") and old and not len(gone) == len(new) == 1:
+            return self._names(fields, wanted, [one_line(text) for text in new])
         edits = [Edit(task.place(value.span), one_line(text)) for value, text in zip(gone, new, strict=False)]
         gone, new = gone[len(new) :], new[len(gone) :]
-        for field in fields:
-            if lost := [value for value in field.values if value in gone]:
-                edits.append(self._without(field, lost, edits))
+        edits += [self._without(field) for field in fields if any(value in gone for value in field.values)]
         if new and key == "accept" and old and self._is_alone(last := task.place(fields[-1].span)):
-            opening = re.sub(r"\[[xX~-]\]", "[ ]", self._plan.lines[last.line][: old[-1].span.column])
+            opening = _BOX.sub("[ ] ", self._plan.lines[last.line][: old[-1].span.column])
             at = range(last.end_line + 1, last.end_line + 1)
             edits.append(replace_lines(self._plan, at, [opening + one_line(text) for text in new]))
-        elif new and key in ("owner", "touches", "context") and old and not gone:
-            last = task.place(old[-1].span)
-            comma = "`, `" if self._plan.lines[last.end_line].startswith("`", last.end_column) else ", "
-            at_end = next((edit for edit in edits if edit.span == last), Edit(last, old[-1].text))
-            edits = [edit for edit in edits if edit is not at_end]
-            edits.append(Edit(last, comma.join([at_end.text, *map(one_line, new)])))
         elif new:
             lines = self.style.field_lines(key, new)
             edits += [self.under_heading(lines)] if self.style.is_heading and key != "accept" else self.appended(lines)
         return edits
 
-    def _without(self, field: Field, lost: list[Value], edits: list[Edit]) -> Edit:
+    def _names(self, fields: Sequence[Field], wanted: set[str], new: Sequence[str]) -> list[Edit]:
+        edits = []
+        for field in fields:
+            added = new if field is fields[-1] else []
+            if added or any(value.text not in wanted for value in field.values):
+                edit = relisted(self._plan, self._task, field.values, wanted, added, ", ")
+                edits.append(edit if edit.text else self._without(field))
+        return edits
+
+    def _without(self, field: Field) -> Edit:
         span = self._task.place(field.span)
-        edits[:] = [edit for edit in edits if not span.holds(edit.span.start)]
-        if len(lost) < len(field.values):
-            listed = self._task.place(field.values[0].span.to(field.values[-1].span))
-            comma = "`, `" if "`" in text_in(self._plan.lines, listed) else ", "
-            return Edit(listed, comma.join(value.text for value in field.values if value not in lost))
         if self._is_alone(span):
             return replace_lines(self._plan, range(span.line, span.end_line + 1), [])
         raise Refusal(f"The {field.key} of {self._task.label} shares its line, so it has to be removed by hand.")

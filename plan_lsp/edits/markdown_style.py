@@ -6,7 +6,7 @@ from itertools import count, islice
 
 from plan_lsp.edits.render import NewBlock, one_line
 from plan_lsp.errors import Refusal
-from plan_lsp.formats.markdown.ids import parent_id
+from plan_lsp.formats.markdown.ids import CODED, LETTERED, parent_id
 from plan_lsp.formats.markdown.labels import SPELLINGS, key_named, labels_in
 from plan_lsp.formats.markdown.trees import layout_of
 from plan_lsp.model.block import Block
@@ -22,6 +22,7 @@ BULLET = re.compile(r"\s*+(?:[-*+]|[0-9]++[.)])\s++")
 
 _LOOKED_AT = 8
 _STARTS_BLOCK = re.compile(r"[\[#<>`~|]|[-*+]\s|[-=*_]{3}|[0-9]++[.)]\s")
+_WORD = re.compile("task|step", re.IGNORECASE)
 _ID = re.compile(r"(.*?)(?<![0-9])([0-9]++)([a-zA-Z]?)")
 
 
@@ -49,7 +50,7 @@ class Style:
         if self.has_clauses and (needs := fields.pop("needs", None)):
             first += self.clause(needs)
         body = [*self.prose_lines(block.description)]
-        if self.is_heading and status != "todo":
+        if self.is_heading and (status != "todo" or (self._like and layout_of(self._like.tree).is_by_labels)):
             body += self.field_lines("status", [STATUS_WORDS.get(status, status)])
         for key in sorted(fields, key=lambda key: key == "accept"):
             body += self.field_lines(key, fields[key], "done" if status == "done" else "todo")
@@ -64,7 +65,12 @@ class Style:
         return f" (depends on {self.id_list(ids)})"
 
     def id_list(self, ids: Sequence[str]) -> str:
-        return ", ".join(f"Task {id}" if self.is_heading and not re.match("T[-A0-9]", id) else id for id in ids)
+        match = (
+            _WORD.search(self._first[: self._like.tree.id.span.column]) if self._like and self._like.tree.id else None
+        )
+        word = match[0].capitalize() if match else "Task"
+        is_worded = self.is_heading and (match or any(id[0].isdigit() for id in ids))
+        return ", ".join(f"{word} {id}" if is_worded and not re.match("T[-A0-9]", id) else id for id in ids)
 
     def field_lines(self, key: str, values: Sequence[str], criteria: str = "todo") -> list[str]:
         if key not in (*LABELLED, "status"):
@@ -120,10 +126,12 @@ class Style:
         if self.is_heading:
             before = re.sub(r"\[.\] |[✅✓✔☑🚧🔄] ?", "", first[:start])
         else:
-            before = box + re.sub(r"^\[.\](?:\\?\*(?=\s))?\s*|\[[^\[\]]*+\]\s*", "", first[len(self._bullet) : start])
-        closing = re.match(r"[*_`\].:：]*+(?:\s[-–—](?=\s))?", first[end:])
+            before = box + re.sub(
+                r"^\[.{0,3}?\](?:\\?\*(?=\s))?\s*|\[[^\[\]]*+\]\s*", "", first[len(self._bullet) : start]
+            )
+        closing = re.match(r"[*_`\].:：)~]*+(?:\s[-–—](?=\s))?", first[end:])
         tags = "".join(f"[{story}] " for story in like.texts("x-story"))
-        return f"{before}{id}{closing[0] if closing else ''} {tags}"
+        return f"{before}{id}{closing[0] if closing else ''} {tags}".replace("~~", "")
 
     def _label_frame(self) -> tuple[str, str]:
         """What stands on either side of a label's name."""
@@ -139,7 +147,9 @@ class Style:
 
 
 def as_written(id: str) -> str:
-    """A lone number needs its dot to be an id."""
+    """A lone number needs its dot to be an id, and a code its colon."""
+    if re.fullmatch(CODED, id) and not re.fullmatch(LETTERED, id):
+        return f"{id}:"
     return f"{id}." if id[0].isdigit() and "." not in id else id
 
 
@@ -158,9 +168,8 @@ def fresh_ids(plan: Plan, like: Block | None, wanted: int) -> list[str]:
     candidates = (name for source in ((f"{stem}{digits}{each}" for each in letters), numbers) for name in source)
     # A name that something already refers to would gain a dependant.
     graph = plan.graph
-    hoped_for = {each.value.text for task in graph.unresolved for each in graph.references(task)}
-    hoped_for.update(value.text for _, value in graph.strays())
-    free = (name for name in candidates if not graph.ids.is_taken(name) and name not in hoped_for)
+    hoped_for = {value.text for _, value in graph.strays()}
+    free = (name for name in candidates if not (graph.ids.is_taken(name) or graph.referrers(name) or name in hoped_for))
     return list(islice(free, wanted))
 
 

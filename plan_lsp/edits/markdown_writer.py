@@ -55,8 +55,8 @@ class MarkdownWriter:
     def set_id(self, block: Block, id: str) -> list[Edit]:
         old, title = block.tree.id, block.tree.title
         if old:
-            has_dot = self._plan.lines[block.line].startswith(".", old.span.end_column)
-            edits = [Edit(block.place(old.span), id if has_dot or layout_of(block.tree).level else as_written(id))]
+            is_closed = self._plan.lines[block.line].startswith((".", ")", ":", "**"), old.span.end_column)
+            edits = [Edit(block.place(old.span), id if is_closed or layout_of(block.tree).level else as_written(id))]
         elif title and block.is_task:
             line = self._plan.lines[block.line]
             at = line.index(" ", line.index("]")) + 1 if " " in line[line.index("]") :] else title.span.column
@@ -78,13 +78,13 @@ class MarkdownWriter:
             self._read_back(block, edits)
         return edits
 
-    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Edit]:
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None, before: Block | None = None) -> list[Edit]:
         if not blocks:
             return []
-        plan, like = self._plan, self._model(after)
+        plan, like = self._plan, self._model(after, before)
         style = Style(plan, like)
         at = self._end_of(after) if after else like.line if like else len(plan.lines) - (not plan.lines[-1])
-        if after and like and not after.is_task and plan.index(like) == plan.index(after) + 1:
+        if after and like and plan.index(like) == plan.index(after) + 1:
             at = like.line
         is_loose = style.is_heading or not like or (is_blank(plan, like.line - 1) and is_blank(plan, at))
         lines: list[str] = []
@@ -117,11 +117,15 @@ class MarkdownWriter:
             raise Refusal(f"Without {block.label}, the checkboxes below it would be read otherwise.")
         return edits
 
-    def new_ids(self, titles: Sequence[str], after: Block | None = None) -> list[str]:
-        return fresh_ids(self._plan, self._model(after), len(titles))
+    def new_ids(self, titles: Sequence[str], after: Block | None = None, before: Block | None = None) -> list[str]:
+        return fresh_ids(self._plan, self._model(after, before), len(titles))
 
-    def _model(self, after: Block | None) -> Block | None:
-        """The task whose style a new one takes."""
+    def _model(self, after: Block | None, before: Block | None) -> Block | None:
+        """The task whose style a new one takes, and whose sibling it is."""
+        if after and before:
+            parent_of = parents(self._plan.blocks)
+            if parent_of.get(after) is not parent_of.get(before):
+                return before
         below = self._plan.blocks[self._plan.index(after) if after else 0 :]
         return next((block for block in (*below, *self._plan.nodes[-1:]) if block.is_task), None)
 

@@ -71,7 +71,7 @@ class PlanWriter:
         new = render.description_lines(block.type, text, indent)
         return replace_all(self._plan, [(old[0], new), *((lines, []) for lines in old[1:])])
 
-    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Edit]:
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None, before: Block | None = None) -> list[Edit]:
         plan = self._plan
         indent = indent_in(plan, after)
         new = [line for block in blocks for line in ("", *render.block_lines(block, indent))]
@@ -85,7 +85,7 @@ class PlanWriter:
     def remove(self, block: Block) -> list[Edit]:
         plan = self._plan
         lines = own_lines(plan, block)
-        first, stop = lines.start, lines.stop
+        first, stop = lines.start or block.line, lines.stop  # comments that open the file may be about all of it
         # Take one side's blank lines too, so that the gap that is left is no wider than before.
         if is_blank(plan, first - 1):
             while stop < len(plan.lines) - 1 and is_blank(plan, stop):
@@ -94,7 +94,7 @@ class PlanWriter:
                 first -= 1
         return [replace_lines(plan, range(first, stop), [])]
 
-    def new_ids(self, titles: Sequence[str], after: Block | None = None) -> list[str]:
+    def new_ids(self, titles: Sequence[str], after: Block | None = None, before: Block | None = None) -> list[str]:
         graph = self._plan.graph
         ids: list[str] = []
         for title in titles:

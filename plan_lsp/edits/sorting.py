@@ -30,6 +30,19 @@ def sort_mends(plan: Plan, block: Block, need: Block) -> bool:
     return not any(wall and block.line < wall.line < need.line for wall in walls)
 
 
+def is_unsorted(plan: Plan) -> bool:
+    """Whether sorting has something to mend."""
+    forward = plan.graph.forward
+    if not forward or not can_sort(plan):
+        return False
+    tangle_of = {block: tangle for tangle in tangles(plan) for block in tangle}
+    return any(
+        need.line > block.line and need not in tangle_of.get(block, ()) and sort_mends(plan, block, need)
+        for block in forward
+        for need in block.needs
+    )
+
+
 def sort(plan: Plan) -> list[Edit]:
     """No block leaves its phase or passes a line that cannot be read. The edges of a cycle are left as they are."""
     if is_plan_text(plan) and not can_sort(plan):

@@ -35,18 +35,20 @@ def delete(draft: Draft, block: Block) -> None:
     draft.remove(block)
 
 
-def add(draft: Draft, title: str, after: Block | None, type: BlockType = BlockType.TASK) -> Block:
+def add(
+    draft: Draft, title: str, after: Block | None, type: BlockType = BlockType.TASK, before: Block | None = None
+) -> Block:
     """A task, question or milestone with a new id and no dependencies, below `after` or above the first block."""
     if not title.strip():
         raise Refusal("The title cannot be empty.")
-    (id,) = draft.writer.new_ids([title], after and draft[after])
-    return draft.insert([NewBlock(type, id, title)], after)[0]
+    (id,) = draft.writer.new_ids([title], after and draft[after], before)
+    return draft.insert([NewBlock(type, id, title)], after, before)[0]
 
 
 def insert_before(draft: Draft, block: Block, title: str, type: BlockType = BlockType.TASK) -> Block:
     """`block` waits for the new one. A task takes over its needs; a question can be answered at any time."""
     block = draft[block]
-    new = add(draft, title, above(draft.plan, block), type)
+    new = add(draft, title, above(draft.plan, block), type, before=block)
     kept = block.texts("needs")
     if new.is_task:
         _fill(draft, new, block, NewField("needs", kept), NewField("takes", block.texts("takes")))

@@ -25,13 +25,13 @@ class Writer(Protocol):
 
     def set_description(self, block: Block, text: str) -> list[Edit]: ...
 
-    def insert(self, blocks: Sequence[NewBlock], after: Block | None) -> list[Edit]:
-        """Below `after`, or above the first block."""
+    def insert(self, blocks: Sequence[NewBlock], after: Block | None, before: Block | None = None) -> list[Edit]:
+        """Below `after`, or above the first block. Where tasks nest, they take the level of `before`, the next one."""
 
     def remove(self, block: Block) -> list[Edit]:
-        """With the comments that belong to it."""
+        """With the comments that belong to it, but for those that open the file."""
 
-    def new_ids(self, titles: Sequence[str], after: Block | None = None) -> list[str]:
+    def new_ids(self, titles: Sequence[str], after: Block | None = None, before: Block | None = None) -> list[str]:
         """Ids that nothing has yet, in the file's own style, for new tasks below `after`."""
 
 

@@ -1,5 +1,6 @@
 """Which files are plans, and which reader reads each."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -55,7 +56,7 @@ def reader_for(path: Path | None, text: str) -> Reader:
         return PlanReader()
     from plan_lsp.formats.markdown.reader import MarkdownReader  # a `.plan` file never pays for its patterns
 
-    path = path and path.absolute().parent.resolve() / path.name
+    path = path and Path(os.path.realpath(path.parent), path.name)  # `resolve` fails on a loop of links
     return MarkdownReader(_tool(path, text), path, path is not None and path.name in SPEC_NAMES)
 
 

@@ -10,7 +10,7 @@ from plan_lsp.edits.dividing import split_by_criteria, split_by_owners
 from plan_lsp.edits.layout import is_plan_text
 from plan_lsp.edits.merging import merge
 from plan_lsp.edits.pruning import drop_needs, implied_needs
-from plan_lsp.edits.sorting import can_sort, sort
+from plan_lsp.edits.sorting import is_unsorted, sort
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.plan import Plan
 from plan_lsp.rules.fixes import setting
@@ -33,9 +33,10 @@ def refactorings_at(plan: Plan, span: Span) -> Iterator[Action]:
         yield in_steps(f"Merge the {len(selected)} selected tasks", plan, merge, selected)
     if len(touched) == 1 and touched[0].is_node and touched[0].title:
         yield from _on_node(plan, touched[0])
-    if plan.graph.forward and can_sort(plan):
+    if is_unsorted(plan):
         yield Action("Sort by dependencies", partial(sort, plan), slow=True)
-    if len(touched) > 1 or (touched and touched[0] is plan.head):
+    is_whole = len(touched) > 1 or (touched and touched[0] is plan.head)
+    if is_whole and (len(plan.nodes) > _MOST_SEARCHED or implied_needs(plan, plan.nodes)):
         yield _pruning(plan, None)
 
 

@@ -1,4 +1,4 @@
-"""The requirement that a Markdown task cites under the cursor, in the spec beside the plan."""
+"""The requirement under the cursor: where the spec beside a Markdown plan defines it, and where tasks cite it."""
 
 import re
 from itertools import islice
@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from plan_lsp.ide.completion import MOST_ITEMS, Completions, Item, Sort
 from plan_lsp.ide.hover import Hover
 from plan_lsp.ide.markup import Markup
+from plan_lsp.model.plan import Plan
 from plan_lsp.model.reader import reads_markdown
 from plan_lsp.rules.rule import Context
-from plan_lsp.syntax.tree import CITES, Value
+from plan_lsp.syntax.tree import CITES, DEFINES, Value
 from plan_lsp.text import Position, Span
 from plan_lsp.wording import shortened
 
@@ -49,6 +50,28 @@ def requirement_at(context: Context, position: Position) -> "Cited | None":
     return requirements_of(context.plan, context.disk).get(key(citation.text))
 
 
+def requirement_named(context: Context, position: Position) -> str | None:
+    """The one that a task cites here, or that a spec defines here."""
+    found = _citation_at(context, position) or _mark_at(context.plan, position, DEFINES)
+    return found.text if found else None
+
+
+def citations(plan: Plan, name: str) -> list[Span]:
+    """With the ranges that hold it. Those of `2.1` count for requirement `2`."""
+    from plan_lsp.formats.markdown.citations import key
+    from plan_lsp.formats.markdown.ids import parent_id
+
+    wanted = key(name)
+    return sorted(
+        {
+            block.place(value.span)
+            for block in plan.having(CITES)
+            for kind, value in block.tree.marks
+            if kind == CITES and wanted in (cited := key(value.text), parent_id(cited))
+        }
+    )
+
+
 def requirement_hover(context: Context, position: Position, markdown: bool) -> Hover | None:
     citation, cited = _citation_at(context, position), requirement_at(context, position)
     if citation is None or cited is None:
@@ -60,9 +83,13 @@ def requirement_hover(context: Context, position: Position, markdown: bool) -> H
 
 
 def _citation_at(context: Context, position: Position) -> Value | None:
+    return _mark_at(context.plan, position, CITES)
+
+
+def _mark_at(plan: Plan, position: Position, wanted: str) -> Value | None:
     """With its span in the file."""
-    if block := context.plan.block_at(position.line):
+    if block := plan.block_at(position.line):
         for kind, value in block.tree.marks:
-            if kind == CITES and not value.implicit and (span := block.place(value.span)).holds(position):
+            if kind == wanted and not value.implicit and (span := block.place(value.span)).holds(position):
                 return value._replace(span=span)
     return None

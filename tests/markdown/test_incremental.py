@@ -18,6 +18,7 @@ PIECES = [
     *("### Task 1.2: c\n", "## User Story 3\n", "**Acceptance Criteria**:\n", " (depends on T007)", "[P] ", "1.3"),
     *("\nT006 → T004-T005\n", "\nT099 depends on T001\n", "  - _Depends: 1, 2.1_\n", "T00", "[NEEDS CLARIFICATION: a]"),
     *("\n    2. [ ] 2.1.1 c\n", "\n  text\n", "\n- - [ ] d\n", "\n-\n  ", "\n\t- [ ] e\n", "\n  ## f\n", "\n  ```\n"),
+    *("\n## Step 2: g\n", "\n**Status**: Done\n", "~~", "\n| Task | Depends on |\n| T002 | T001 |\n", "\n-[ ] h"),
     '\n```json\n{"waves": [{"tasks": ["2.1", "7"]}, {"tasks": ["1.1"]}]}\n```\n',
 ]
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown.ids import ANY, LETTERED, NUMBERED, TASK_WORD, IdList, id_list
+from plan_lsp.formats.markdown.labels import key_named
 from plan_lsp.formats.markdown.passage import Passage
 from plan_lsp.formats.markdown.rows import Kind, Row
 from plan_lsp.limits import MOST_PAIRS
@@ -31,13 +32,16 @@ _VERB = re.compile(
 )
 _PERMITTED = re.compile(r"\b(?:can|may)\b", re.IGNORECASE)  # "T5 can start before T4" orders nothing
 _FORBIDDEN = re.compile(r"(?:\bnot|n't|\bnever)\b[^.;:,()]*$", re.IGNORECASE)  # "Do not start T5 before T4"
+# In "Remove the flag added in T4 before T9", T4 is not what comes before.
+_OBJECT_OF = re.compile(r"\b(?:in|from|of|by|for|with|to|per|see|like)\s[*`]{0,2}$", re.IGNORECASE)
 # From here on, the value of a label speaks of tasks that this one does not wait for.
 _OTHERS = re.compile(
     r"\b(?:parallel|independent|concurrent|alongside|(?:un)?blocks|not|before|enables)\b", re.IGNORECASE
 )
 _CLAUSE = re.compile(
     rf"(?<![A-Za-z])(?:(?P<sure>{_NEEDS}|depends(?=:)|deps?(?=:)|dependenc(?:y|ies)(?=:))"
-    rf"|(?<=\()(?:(?P<loose>after|requires|needs)|(?P<blocks>blocks))|(?<=[,;] )(?P<also>blocks))[:：]?\s*+",
+    rf"|(?<=\()(?P<blocks>(?:un)?blocks)|(?<=[,;.—–-] )(?P<also>(?:un)?blocks)"
+    r"|(?:(?<=\()|(?<=[,;.—–-] )|^)(?:requires|needs)|(?<=\()after)[:：]?\s*+",
     re.IGNORECASE,
 )
 _DENIED = re.compile(r"(?:\bnot|n't|\bno longer|\bnever|\bnothing|不)\s*$", re.IGNORECASE)
@@ -46,8 +50,12 @@ _OPENS_CLAUSE = re.compile(r"(?:^|[^\w\s]|\b(?:it|this|task|and|also|but|which))
 _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
 _ANY_NUMBER = re.compile("[0-9]")
 _ANY_VERB = re.compile("depend|block|wait|依|requi|need|follow|after|gate|before|preced|[←→⟶►▶>]")
-_ANY_CLAUSE = re.compile(r"dep|block|依|\((?:after|requires|needs)", re.IGNORECASE)
+_ANY_CLAUSE = re.compile(r"dep|block|wait|依|requires|needs|\(after", re.IGNORECASE)
+_CELL = re.compile(r"\|\s*+((?:\\.|[^|\\])*+)")
+_TASK_COLUMN = re.compile(r"[*_]{0,2}+(?:tasks?|id|#|任务|任務)(?!\w)", re.IGNORECASE)
 _NAMED = re.compile(r"(?:[\w*-]++ ){1,3}\(")  # "services (T003)"
+
+Peers = re.Pattern[str] | None  # see `shape_of_peers`
 
 
 class Clause(NamedTuple):
@@ -80,12 +88,36 @@ def statements(passage: Passage, at: int = 0, numbered: bool = False) -> Iterato
             chain.append(other)
             if kind == "needs":
                 break
-        if len(chain) > 1 and not _FORBIDDEN.search(text[max(0, start.start() - 24) : start.start()]):
+        before = text[max(0, start.start() - 24) : start.start()]
+        if len(chain) > 1 and not _FORBIDDEN.search(before) and not _is_mention(before, text, chain[0]):
             for left, right in pairwise(chain):
                 if len(left.values) * len(right.values) <= MOST_PAIRS:
                     sides = (left.values, right.values) if kind in ("needs", "back") else (right.values, left.values)
                     yield Link(*sides), range(start.start(), right.end)
         at = max(chain[-1].end, start.end() + 1)
+
+
+def _is_mention(before: str, text: str, subject: IdList) -> bool:
+    return _OBJECT_OF.search(before) is not None and text.startswith((" before", " after"), subject.after)
+
+
+def tables(rows: Sequence[Row], numbered: bool) -> Iterator[Link]:
+    """Those with ids in the first column, and another column headed "Depends on" or "Blocks"."""
+    keys: list[str] = []
+    for n, row in enumerate(rows):
+        if row.kind is not Kind.TEXT or not row.text.startswith("|", row.start):
+            keys = []
+            continue
+        line = Passage(rows, n, n + 1)
+        cells = [cell.span(1) for cell in _CELL.finditer(line.text)]
+        if not keys:
+            names = [line.text[start:end] for start, end in cells]
+            keys = list(map(key_named, names)) if names and _TASK_COLUMN.match(names[0]) else [""]
+        elif len(keys) > 1 and cells and (own := _ids_at(line, *cells[0], bare=numbered).values):
+            for key, cell in zip(keys[1:], cells[1:], strict=False):
+                others = listed_ids(line, *cell, bare=numbered) if key in ("needs", "blocks") else ()
+                if 0 < len(own) * len(others) <= MOST_PAIRS:
+                    yield Link(own, others) if key == "needs" else Link(others, own)
 
 
 def diagrams(rows: Sequence[Row], numbered: bool) -> Iterator[Link]:
@@ -115,7 +147,7 @@ def _object(passage: Passage, verb: re.Match[str], bare: bool) -> IdList:
     return found
 
 
-def clauses(passage: Passage, at: int, taken: list[range]) -> Iterator[Clause]:
+def clauses(passage: Passage, at: int, taken: list[range], peers: Peers) -> Iterator[Clause]:
     """Those whose subject is the task itself. `taken` holds the statements, which have their own."""
     text = passage.text
     if not _ANY_CLAUSE.search(text, at):
@@ -126,16 +158,16 @@ def clauses(passage: Passage, at: int, taken: list[range]) -> Iterator[Clause]:
         if verb.start() in spoken_for or _DENIED.search(before):
             continue
         is_sure = verb["blocks"] or (verb["sure"] and _OPENS_CLAUSE.search(before))
-        found = _ids_at(passage, verb.end(), len(text), bare=bool(is_sure))
+        found = _ids_at(passage, verb.end(), len(text), bare=bool(is_sure), peers=peers)
         if found.values:
             yield Clause(verb.start(), verb.end(), found.end, found.values, bool(verb["blocks"] or verb["also"]))
 
 
-def listed_ids(passage: Passage, start: int, end: int) -> tuple[Value, ...]:
+def listed_ids(passage: Passage, start: int, end: int, bare: bool = True, peers: Peers = None) -> tuple[Value, ...]:
     """In the value of a label. "None", a phase and prose hold none, and that is no fault."""
     if passage.text[start : start + 4].lower() in ("none", "n/a"):
         return ()
-    found = _ids_at(passage, start, end, bare=True)
+    found = _ids_at(passage, start, end, bare, peers)
     values, at = list(found.values), found.after if found.values else start
     while (match := _START.search(passage.text, at, end)) and not _OTHERS.search(passage.text, at, match.start()):
         found = _ids_at(passage, match.start(), end, bare=False)
@@ -144,11 +176,13 @@ def listed_ids(passage: Passage, start: int, end: int) -> tuple[Value, ...]:
     return tuple(values)
 
 
-def _ids_at(passage: Passage, at: int, end: int, bare: bool) -> IdList:
+def _ids_at(passage: Passage, at: int, end: int, bare: bool, peers: Peers = None) -> IdList:
     """`bare` lets a number with no word before it be an id."""
     word = _WORD.match(passage.text, at, end)
     assert word
     if word["word"]:
         return id_list(passage, word.end(), _ANY, end, worded=True)
     found = id_list(passage, word.end(), _LETTERED, end)
+    if peers and not found.values and (bare or not passage.text[word.end() : word.end() + 1].isdigit()):
+        found = id_list(passage, word.end(), peers, end)
     return found if found.values or not bare else id_list(passage, word.end(), _NUMBERED, end)

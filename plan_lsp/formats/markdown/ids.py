@@ -11,15 +11,24 @@ _REST = r"[0-9]{1,9}+[a-zA-Z]?+(?:\.[0-9]{1,9}+[a-z]?+){0,8}+(?![0-9A-Za-z]|_[0-
 LETTERED = rf"(?:T|TASK-|T-){_REST}"  # T014, T110a, T001.1
 NUMBERED = _REST  # 2, 2.1, 11b.1
 ANY = rf"(?:[A-Z]{{1,4}}-?)?{_REST}"  # after the word "Task"
+# AUTH-2, B2. Not the usual codes of requirements, decisions, risks and priorities.
+CODED = rf"(?!(?:N?FR|SC|US|AC|REQ|ADR|RISK)-|[PQV][0-9])(?:[A-Z]{{1,8}}-|[A-Z]){_REST}"
+STEP_WORD = r"(?i:steps?)\s++#?"
 TASK_WORD = r"(?:(?i:tasks?)\s++#?|(?:任务|任務|タスク)\s*+)"
 
 _EMPHASIS = r"[*`]{0,2}+"
 _ASIDE = r"(?:\s*+(?:\([^()]{0,200}+\)|\[[^\[\]]{0,80}+\]|✅|✓))*+"
 _DASH = re.compile(rf"{_EMPHASIS}(?:\s?(?:[-–—~]|\.\.\.?)\s?|\s(?:through|to)\s){_EMPHASIS}{TASK_WORD}?")
-_AFTER = re.compile(rf"{_EMPHASIS}{_ASIDE}")
-_COMMA = re.compile(rf"\s*+(?:[,、，](?:\s*+and\b)?|and\b|[&+/])\s*+{_EMPHASIS}{TASK_WORD}?")
+_AFTER = re.compile(rf"{_EMPHASIS}(?:\](?=\(|, \[))?{_ASIDE}")  # the bracket closes a link
+_COMMA = re.compile(rf"\s*+(?:[,、，](?:\s*+and\b)?|and\b|[&+/])\s*+{_EMPHASIS}\[?{TASK_WORD}?")
+_LETTERED = re.compile(LETTERED)
+_DASHED = re.compile(rf"(?=[A-Z]++-){CODED}")
+_ONE_LETTER = re.compile(rf"(?=[A-Z][0-9]){CODED}")
+_STEP = re.compile(rf"(?:{STEP_WORD}|#)?({_REST})")
+_HASHED = re.compile(rf"#(?![0-9]{{3}})({_REST})")  # a longer number is a ticket's
 _LAST_NUMBER = re.compile(r"(.*?)(?<![0-9])([0-9]++)")
-# "2 hours" and "3rd" are no ids, though they follow one in a list.
+# "2 hours", "3rd" and "S3 bucket" are no ids, though they follow one in a list.
+_DOUBTFUL = re.compile("[A-SU-Z]?[0-9]")
 _NOT_AN_ID = re.compile(
     r"%|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
     r"|depends?|blocks?|requires?|needs?)\b)[a-z]"
@@ -34,22 +43,25 @@ class IdList(NamedTuple):
 
 
 def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None = None, worded: bool = False) -> IdList:
-    """As many ids of this shape as stand one after another. `worded` if the word "Task" vouches for the first."""
+    """As many ids of this shape as stand one after another. `worded` if the word "Task" vouches for the first.
+
+    If the shape has a group, that is the id.
+    """
     text = passage.text
     stop = len(text) if stop is None else stop
     values: list[Value] = []
     end = after = last_item = at
     while first := shape.match(text, at, stop):
-        if (values or not worded) and first[0][0].isdigit() and _NOT_AN_ID.match(text, first.end()):
+        if (values or not worded) and _DOUBTFUL.match(first[0]) and _NOT_AN_ID.match(text, first.end()):
             break
         last_item = at
-        values.append(passage.words(*first.span()))
+        values.append(passage.words(*first.span(shape.groups)))
         end = first.end()
         last = shape.match(text, dash.end(), stop) if (dash := _DASH.match(text, end, stop)) else None
-        if last and (inside := _between(first[0], last[0])) is not None:
-            span = passage.span(first.start(), last.end())
+        if last and (inside := _between(first[shape.groups], last[shape.groups])) is not None:
+            span = passage.span(first.start(shape.groups), last.end())
             values += [Value(name, span, implicit=True) for name in inside]
-            values.append(passage.words(*last.span()))
+            values.append(passage.words(*last.span(shape.groups)))
             end = last.end()
         after = tail.end() if (tail := _AFTER.match(text, end, stop)) else end
         if not (comma := _COMMA.match(text, after, stop)):
@@ -69,6 +81,16 @@ def _between(first: str, last: str) -> list[str] | None:
     if int(high[2]) < int(low[2]):
         return None
     return [f"{low[1]}{n:0{len(low[2])}}" for n in numbers] if len(numbers) <= MOST_IN_RANGE else []
+
+
+def shape_of_peers(id: str, opening: str) -> re.Pattern[str] | None:
+    """How a task names others of its sort, where that would be prose in another: `AUTH-1`, `B2`, `Step 1`, `#1`.
+
+    `opening` is what stands before its id.
+    """
+    if not id[0].isdigit():
+        return None if _LETTERED.fullmatch(id) else _DASHED if "-" in id else _ONE_LETTER
+    return _STEP if "step" in opening.lower() else _HASHED
 
 
 def parent_id(name: str) -> str:

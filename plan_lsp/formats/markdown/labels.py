@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-BOX = r"\[(?P<box>[ \xa0xX~-])\](?P<optional>\\?\*(?![*\w]))?(?=\s|$)\s*+"
+BOX = r"\[(?P<box>[ \xa0]?[xX][ \xa0]?|[ \xa0]{0,2}|[~/>!?✓✔✅-])\](?P<optional>\\?\*(?![*\w]))?(?=\s|$)\s*+"
 
 # The first spelling of each is the one that is written.
 SPELLINGS = {

@@ -27,6 +27,7 @@ _ORDINAL = re.compile(r"\s*+([0-9]{1,4}+)[.)]")
 _DOTTED = re.compile(r"[*_]{0,2}+([0-9]{1,4}+\.[0-9]{1,4}+)")
 _ELSEWHERE = re.compile(r"(?:\b(?:spec|feature)\s#?[0-9]+(?:'s)?|\b0[0-9]{2}(?:'s)?)\W{0,3}$", re.IGNORECASE)
 _QUESTION = re.compile(r"`[^`\n]*+`|\[NEEDS CLARIFICATION(?::\s*+([^\[\]]*+))?\]")
+_CRAMPED = re.compile(r"[-*+]\[[ xX]\](?= )")
 _WAVE = re.compile(r'"tasks"\s*+:\s*+\[([^\[\]{}]*+)\]')
 _IN_WAVE = re.compile(NUMBERED)
 _IGNORE = re.compile(r"plan-ignore:((?:[\s,]*+[a-z]++(?:-[a-z]++)*+)++)")
@@ -94,6 +95,14 @@ def questions(passage: Passage) -> Iterator[Problem]:
             asked = shortened(" ".join(match[1].split()), 120) if match[1] else ""
             message = f"This still needs clarification: {asked}" if asked else "This still needs clarification."
             yield Problem("open-question", passage.span(*match.span()), message, "Write the answer in its place.")
+
+
+def cramped_boxes(rows: Sequence[Row]) -> Iterator[Problem]:
+    """`-[ ] Add it` is no list item, so its task would be missed."""
+    for line, row in enumerate(rows):
+        if row.kind is Kind.TEXT and (match := _CRAMPED.match(row.text, row.start)):
+            span = Span(line, match.start(), line, match.end())
+            yield Problem("syntax", span, "Markdown does not read this as a checkbox.", "Put a space before the `[`.")
 
 
 def waves(rows: Sequence[Row]) -> list[tuple[Value, ...]]:

@@ -12,6 +12,7 @@ from plan_lsp.formats.markdown.sections import Scope, cuts
 from plan_lsp.formats.markdown.trees import layout_of, parse_block
 from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.reader import Splice
+from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import LineChange
 
 # These formats have no place for what the first rules ask, and their titles are whole sentences.
@@ -49,8 +50,8 @@ class MarkdownReader:
             found = list(cuts(rows, scope, self.is_spec))
             if stop == len(blocks):
                 break
-            old = blocks[stop].tree
-            if (*found[-1][:3], rows[-1].nest) == (end - start, old.type, *layout_of(old)[:2]):
+            last, old = found[-1], layout_of(blocks[stop].tree)
+            if last.type is not BlockType.OTHER and (last.line, last.scope, rows[-1].nest) == (end - start, *old[:2]):
                 found.pop()
                 break
             stop = min(len(blocks), stop + 4 * (stop - first + 1))

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from plan_lsp.formats.markdown.ids import ANY, LETTERED, NUMBERED, TASK_WORD
-from plan_lsp.formats.markdown.labels import BOX, key_named
+from plan_lsp.formats.markdown.ids import ANY, CODED, LETTERED, NUMBERED, STEP_WORD, TASK_WORD
+from plan_lsp.formats.markdown.labels import BOX, key_named, labels_in
 from plan_lsp.formats.markdown.rows import Kind, Row
 from plan_lsp.syntax.tree import BlockType
 
 _TAG = r"(?:\[(?:P|US ?[0-9][^\[\]]{0,20}+)\]\s*+)*+"
 _ITEM = re.compile(
-    rf"{BOX}(?:{_TAG}(?P<open>[*_`]{{0,2}}+)\[?(?:"
+    rf"{BOX}(?:{_TAG}(?:~~)?(?P<open>[*_`]{{0,2}}+)\[?(?:"
     rf"(?P<lettered>{LETTERED})(?![-–,/]\s?T[0-9])"
     rf"|{TASK_WORD}(?P<worded>{ANY})(?=[*_]{{0,2}}(?:[:：.]|\s[-–—]))"
-    rf"|(?P<numbered>{NUMBERED})(?:(?=\.(?:[\s*_]|$))|(?<=[0-9a-z])(?P<dotless>)(?=[\s*_:]|$|[^\x00-\x7f]))"
+    rf"|(?P<coded>{CODED})(?=[*_`\]]{{0,2}}[:：]|\*\*|\s[-–—]\s)"
+    rf"|(?P<numbered>{NUMBERED})(?:(?=[.)](?:[\s*_]|$))|(?<=[0-9a-z])(?P<dotless>)(?=[\s*_:]|$|[^\x00-\x7f]))"
     r")\]?)?"
 )
 _PLAIN_ITEM = re.compile(BOX)
@@ -22,8 +23,11 @@ _HEADING = re.compile(
     rf"(?:{BOX})?[^\w*\[]{{0,6}}+(?P<open>[*_]{{0,2}}+)\[?"
     rf"(?:(?P<lettered>{LETTERED})(?!\s?[-–,/]\s?T[0-9])|(?!(?i:tasks)){TASK_WORD}(?P<worded>{ANY})(?![-–][0-9]|\s[a-z]))\]?"
 )
+_MAYBE_TASK = re.compile(
+    rf"(?:{BOX})?[^\w*\[]{{0,6}}+[*_]{{0,2}}+\[?(?:{STEP_WORD})?(?P<id>(?<![\w-]){CODED}|(?<=[pP][ ]){NUMBERED})\]?"
+)
 _CHECKLIST = re.compile(
-    r"\b(?:criteria|definition of done|success metrics|prerequisites|"
+    r"\b(?:criteria|definition of done|success metrics|prerequisites|out[ -]of[ -]scope|non-?goals|"
     r"(?:validation|verification|review|quality|acceptance) checklist)\b",
     re.IGNORECASE,
 )
@@ -69,6 +73,17 @@ def cuts(rows: Sequence[Row], scope: Scope, is_spec: bool) -> Iterator[Cut]:
         scope = after
 
 
+def as_labelled_task(cut: Cut, rows: Sequence[Row]) -> Cut | None:
+    """`## Step 2` and `### AUTH-2` often only group others, so they are tasks only if they have a task's labels."""
+    match = _MAYBE_TASK.match(rows[0].text, rows[0].start) if cut.type is BlockType.PHASE else None
+    if match is None or cut.scope.named:
+        return None
+    texts = (row.text[row.start :] for row in rows[1:] if row.kind is not Kind.CODE)
+    if any(label.key in ("status", "needs", "estimate", "owner") for text in texts for label in labels_in(text)):
+        return cut._replace(type=BlockType.TASK, id=match.span("id"), rest=match.end())
+    return None
+
+
 def requirement_number(row: Row) -> re.Match[str] | None:
     return _REQUIREMENT.match(row.text, row.start)
 
@@ -102,7 +117,7 @@ def _item(line: int, row: Row, scope: Scope) -> tuple[Cut, Scope] | None:
     match = _ITEM.match(row.text, row.start)
     if match is None:
         return None
-    group = next((name for name in ("lettered", "worded", "numbered") if match[name]), None)
+    group = next((name for name in ("lettered", "worded", "coded", "numbered") if match[name]), None)
     if group == "numbered" and match["dotless"] is not None and "." not in match[group]:
         group = None  # "3 retries are made"
     labelled = scope.criteria_depth is not None and row.depth > scope.criteria_depth

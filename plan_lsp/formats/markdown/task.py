@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from plan_lsp.formats.markdown import marks, values
 from plan_lsp.formats.markdown.dependencies import Clause, clauses, listed_ids, statements
-from plan_lsp.formats.markdown.ids import parent_id
+from plan_lsp.formats.markdown.ids import parent_id, shape_of_peers
 from plan_lsp.formats.markdown.labels import BOX, Label, key_named, labels_in
 from plan_lsp.formats.markdown.passage import Passage
 from plan_lsp.formats.markdown.rows import Kind
@@ -13,22 +13,23 @@ from plan_lsp.formats.markdown.sections import Cut
 from plan_lsp.syntax.tree import Field, Link, Mark, Value
 from plan_lsp.text import Span
 
-BOX_STATUS = {"x": "done", "X": "done", "-": "doing"}
+_BOX_STATUS = {**dict.fromkeys("xX✓✔✅", "done"), **dict.fromkeys("-/", "doing"), "!": "blocked"}
 _BOX = re.compile(BOX)
 _LOOSE_BOX = re.compile(r"(?<=\s)\[(?P<box>[ xX])\](?=\s|$)")
 _FIRST_WORD = re.compile(r"[*_`]{0,2}+(?:Task )?([0-9A-Za-z-]++\.[0-9a-z.]*+|[A-Z][0-9A-Za-z-]++|[0-9]++(?=:))")
-_TAGS = re.compile(r"(?:[*_`]{1,2}+(?=[\s:.]|$))?[.:：]?(?:[*_]{2}(?=\s|$))?\s*+(?:[-–—]\s++)?")
+_TAGS = re.compile(r"(?:[*_`]{1,2}+(?=[\s:.]|$))?[.:：)]?(?:[*_]{2}(?=\s|$))?\s*+(?:[-–—]\s++)?")
 _TAG = re.compile(r"(?:\[[^\[\]\n]{1,24}+\](?!\()|\(P\)):?(?:\*\*:?(?=\s))?\s*+")
+_STRUCK = re.compile(r"~~(?P<text>(?:[^~]|~(?!~))++)~~(?P<amended>\s++[^\W_])?")
 _ASIDE = re.compile(r"\s\(([^()]{1,40}+)\)$")
 _PARALLEL = re.compile(r"\[P\]|\(P\)")
-_NAME = re.compile(r"[^\s,@][^,\n]*+")
+_NAME = re.compile(r"\([^()]*+\)|(?P<name>[^\s,@(](?:[^\s,(]| (?![\s(,]))*+)")  # a remark in brackets is none
 _LISTS = ("needs", "blocks", "accept", "touches")  # a label with no value takes the list below it
 _REMARKED = ("", "estimate", "priority", "owner")
 _SINGLE = ("estimate", "status", "priority", "goal", "method")
 
 
 def _ticked(passage: Passage, box: re.Match[str]) -> Value:
-    return Value(BOX_STATUS.get(box["box"], "todo"), passage.span(box.start(), box.start() + 3))
+    return Value(_BOX_STATUS.get(box["box"].strip(), "todo"), passage.span(box.start("box") - 1, box.end("box") + 1))
 
 
 class TaskText:
@@ -44,9 +45,14 @@ class TaskText:
         self._list: tuple[str, int] | None = None  # the key and the depth of the label whose list this is
         self._section: tuple[str, int] | None = None  # the same for a heading, with its level
         self._seen: set[str] = set()
+        self._is_struck = False
+        self._steps = 0  # the checkboxes under it that belong to no label
+        self._all_ticked = True  # of every checkbox under it
+        self._plain_until = -1  # the line after the last passage, if that has no checkbox and is in a list
         row = head.row
         self._is_heading = row.kind is Kind.HEADING
         self.id = Value(row.text[slice(*cut.id)], Span(0, cut.id[0], 0, cut.id[1])) if cut.id else None
+        self._peers = shape_of_peers(self.id.text, row.text[: self.id.span.column]) if self.id else None
         self.title = self._head(head, min(cut.rest - row.start, len(head.text)))
 
     def _head(self, head: Passage, at: int) -> Value | None:
@@ -66,6 +72,8 @@ class TaskText:
             start = len(text) - len(text[mark.start() :].lstrip(" -–—"))
             if not any(field.key == "status" for field in self.fields):
                 self._add("status", Value(values.status_in(text[start:].lstrip("(")), head.span(start, len(text))))
+        if "~~" in text:
+            at, end = self._unstruck(text, at, end)
         title = text[at:end].rstrip()
         if title.count("**") % 2:  # the bold began before the id
             title = title.removesuffix("**")
@@ -79,11 +87,22 @@ class TaskText:
             self.fields.append(Field("touches", Span.at(*files[0].span.start), files[0].span.to(files[-1].span), files))
         return head.words(at, at + len(title)) if title else None
 
+    def _unstruck(self, text: str, at: int, end: int) -> tuple[int, int]:
+        """The title of a task that is struck through. In "~~Use Redis~~ Use Postgres" only words are."""
+        struck = _STRUCK.search(text)
+        if not struck or struck.start() > at or struck.end() <= at or (struck["amended"] and struck.start() == at):
+            return at, end
+        self._is_struck = True
+        if struck.end("text") <= at:
+            return at, end
+        self.title_end = min(self.title_end, struck.end("text") + 2)
+        return max(at, struck.start("text")), min(end, struck.end("text"))
+
     def _tags(self, head: Passage, at: int) -> None:
         """The box, and the tags before the title at `at`."""
         text, end = head.text, len(head.text)
         box = _BOX.match(text)
-        if box and box["box"] in BOX_STATUS:
+        if box and box["box"].strip() in _BOX_STATUS:
             self._add("status", _ticked(head, box))
         elif self._is_heading and (own_box := box or _LOOSE_BOX.search(text)):
             self._add("status", _ticked(head, own_box))
@@ -102,15 +121,21 @@ class TaskText:
                 self._section = (key, row.level) if key in _LISTS else None
             self._list = None
             return
-        if self._list and row.depth <= self._list[1]:
+        box = _BOX.match(passage.text) if row.kind is Kind.ITEM else None
+        # After a list of files and a blank line, a checkbox starts another list.
+        if self._list and (row.depth <= self._list[1] or (box and 0 <= self._plain_until < passage.line)):
             self._list = None
-        if self._is_heading and (box := _BOX.match(passage.text)) and self._names_itself(passage.text[box.end() :]):
+        self._plain_until = passage.stop if self._list and not box and self._list[0] == "touches" else -1
+        if self._is_heading and box and self._names_itself(passage.text[box.end() :]):
             status = _ticked(passage, box)
             self.fields.insert(0, Field("status", status.span, status.span, (status,)))
         labels = list(labels_in(passage.text))
         above = self._list or (self._section if row.kind is Kind.ITEM else None)
+        if box:
+            self._steps += not above
+            self._all_ticked &= _ticked(passage, box).text == "done"
         if above and not (labels and labels[0].key in ("status", "estimate", "owner", "needs", "cites", "accept")):
-            start = box.end() if (box := _BOX.match(passage.text)) else 0
+            start = box.end() if box else 0
             end = len(passage.text)
             whole = self._labelled(passage, Label(above[0], start, start, start, end, end))
         elif any(label.key for label in labels):
@@ -127,7 +152,15 @@ class TaskText:
         word = _FIRST_WORD.match(text)
         return self.id is not None and word is not None and word[1].rstrip(".") == self.id.text
 
-    def need_of_parent(self) -> None:
+    def finish(self) -> None:
+        """Unless it says otherwise, a struck task is dropped, and a heading with all its steps ticked is done."""
+        if not self._is_heading:
+            self._need_of_parent()
+        is_done = self._is_heading and self._steps and self._all_ticked
+        if (is_done or self._is_struck) and not any(field.key == "status" for field in self.fields):
+            self._add("status", Value("dropped" if self._is_struck else "done", Span.at(0), implicit=True))
+
+    def _need_of_parent(self) -> None:
         """A parent needs its children, so an item that needs its parent closes a cycle."""
         if self.id and (parent := parent_id(self.id.text)) and self.id.text[0].isdigit():
             for value in [value for field in self.fields if field.key == "needs" for value in field.values]:
@@ -143,6 +176,8 @@ class TaskText:
             return key == "accept"
         if key == "needs" and (stated := [link for link, _ in statements(passage, start)]):
             self.links += stated  # "Dependencies: T6 must complete before T9"
+            return False
+        if not self._is_heading and values.describes_data(key, passage.text[start:end]):
             return False
         if key == "cites":
             self.marks += marks.numbered_citations(passage, start, end)
@@ -163,7 +198,7 @@ class TaskText:
             self.states_needs |= bool(found) or rest.startswith(("none", "無", "无", "なし"))
         if key in ("accept", "goal", "method"):
             return True
-        words = {value.text.lower() for value in found} | {"task", "tasks", "and", "none", "complete"}
+        words = {value.text.lower() for value in found} | {"task", "tasks", "step", "steps", "and", "none", "complete"}
         is_whole = words.issuperset(re.findall(r"[^\s,`*✅]+", rest)) or rest in words
         return key not in ("", "cites", "blocks") and (bool(found) or key == "needs") and is_whole
 
@@ -171,7 +206,7 @@ class TaskText:
         value = passage.words(start, end)
         found: Sequence[Value | None] = ()
         if key in ("needs", "blocks"):
-            found = listed_ids(passage, start, end)
+            found = listed_ids(passage, start, end, peers=self._peers)
         elif key in ("accept", "goal", "method"):
             found = [passage.value(start, end)]
         elif key in ("touches", "context"):
@@ -179,18 +214,18 @@ class TaskText:
         elif key == "estimate":
             found = [values.estimate_in(passage, start, end)]
         elif key == "priority":
-            found = [values.priority_in(value)]
+            found = [values.priority_in(passage, start, end)]
         elif key == "status":
             box = _BOX.match(passage.text, start)
             found = [_ticked(passage, box) if box else Value(values.status_in(value.text), value.span)]
         elif key == "owner" and value.text.lower() not in ("tbd", "none", "unassigned", "-"):
-            found = [passage.words(*name.span()) for name in _NAME.finditer(passage.text, start, end)]
+            found = [passage.words(*name.span()) for name in _NAME.finditer(passage.text, start, end) if name["name"]]
         return tuple(each for each in found if each)
 
     def _sentences(self, passage: Passage, at: int) -> list[Clause]:
         stated = list(statements(passage, at))
         self.links += [link for link, _ in stated]
-        own = list(clauses(passage, at, [offsets for _, offsets in stated]))
+        own = list(clauses(passage, at, [offsets for _, offsets in stated], self._peers))
         for start, verb_end, end, ids, blocks in own:
             if blocks:
                 self._blocks(ids)

@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from plan_lsp.formats.markdown import marks
-from plan_lsp.formats.markdown.dependencies import diagrams, statements
+from plan_lsp.formats.markdown.dependencies import diagrams, statements, tables
 from plan_lsp.formats.markdown.passage import Passage, passages
 from plan_lsp.formats.markdown.rows import Kind, Nest, Row
-from plan_lsp.formats.markdown.sections import Cut, Scope, requirement_number
+from plan_lsp.formats.markdown.sections import Cut, Scope, as_labelled_task, requirement_number
 from plan_lsp.formats.markdown.task import TaskText
 from plan_lsp.syntax.passages import Piece, dedented, joined
 from plan_lsp.syntax.tree import WAVE, BlockType, Field, Link, Mark, Problem, Tree, Value
@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     is_optional: bool = False
     is_story: bool = False
     states_needs: bool = False
+    is_by_labels: bool = False  # a heading that would be no task without them
     waves: tuple[tuple[str, ...], ...] = ()
 
 
@@ -43,6 +44,8 @@ def layout_of(tree: Tree) -> Layout:
 
 def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     """`rows` run from the cut up to the next one."""
+    labelled = None if is_spec else as_labelled_task(cut, rows)
+    cut = labelled or cut
     first, size = rows[0], _size(cut, rows)
     every = list(passages(rows))
     layout = Layout(cut.scope, None if cut.type is BlockType.OTHER else first.nest, first.level, first.depth)
@@ -62,13 +65,12 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
         outside = [passage for passage in every if passage.line >= size]
         for passage in every[1 : len(every) - len(outside)]:
             task.read(passage)
-        if not first.level:
-            task.need_of_parent()
+        task.finish()
         id, title, fields, links, found = task.id, task.title, task.fields, task.links, task.marks
         said = task.said.union(range(head.stop))
         lead = [head.value(task.title_end, len(head.text))] if task.title_end < len(head.text) else []
         keys = {field.key for field in fields}
-        flags = ("x-parallel" in keys, "x-optional" in keys, False, task.states_needs)
+        flags = ("x-parallel" in keys, "x-optional" in keys, False, task.states_needs, labelled is not None)
         layout = Layout(*layout[:4], id.text if id else "", *flags)
     elif cut.type is not BlockType.OTHER:
         title = every[0].words(0, len(every[0].text)) if every[0].text else None
@@ -81,10 +83,12 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
         is_about_order = cut.type is BlockType.PHASE and _ABOUT_ORDER.search(first.text) is not None
         if is_about_order:
             links += diagrams(rows, cut.scope.numbered)
+        links += tables(rows, cut.scope.numbered or cut.scope.whole)
+        problems += marks.cramped_boxes(rows)
         links += [
             link for passage in outside for link, _ in statements(passage, 0, is_about_order and cut.scope.numbered)
         ]
-        if (links or fields) and _has_only_subtasks(cut, id):
+        if (links or fields) and _has_no_whole_numbers(cut, id):
             links = [Link(*map(_groups_implicit, link)) for link in links]
             fields = [f._replace(values=_groups_implicit(f.values)) if f.key == "needs" else f for f in fields]
         found += [mark for passage in every for mark in marks.coded_citations(passage)]
@@ -101,12 +105,13 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     )
 
 
-def _has_only_subtasks(cut: Cut, id: Value | None) -> bool:
-    return cut.scope.numbered and not cut.scope.whole and not (id and id.text.isdigit())
+def _has_no_whole_numbers(cut: Cut, id: Value | None) -> bool:
+    is_unnamed = cut.type is BlockType.TASK and not (id or cut.scope.named)
+    return (cut.scope.numbered or is_unnamed) and not cut.scope.whole and not (id and id.text.isdigit())
 
 
 def _groups_implicit(ids: tuple[Value, ...]) -> tuple[Value, ...]:
-    """ "Task 3" may be the heading `## 3. Tests`, which is no task and no fault."""
+    """ "Task 3" may be the heading `## 3. Tests` or a list's third item, which is no id and no fault."""
     return tuple(id._replace(implicit=True) if id.text.isdigit() else id for id in ids)
 
 

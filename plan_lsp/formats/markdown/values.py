@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from plan_lsp.formats.markdown.passage import Passage
 from plan_lsp.syntax.schema import PRIORITIES
@@ -16,9 +17,17 @@ _STATUS = re.compile(
     r"|(?P<blocked>\bblocked\b)|(?P<dropped>\b(?:cancell?ed|dropped|skipped|obsolete)\b)",
     re.IGNORECASE,
 )
+_STATUS_WORD = re.sub(r"\?P<\w+>", "?:", _STATUS.pattern)
+_SIGNS = r"[^\w(\[`#@\"'<]*+"
+_ONLY_STATUS = re.compile(
+    rf"{_SIGNS}(?:[(\[]?{_SIGNS}(?:not (?:yet )?)?(?:{_STATUS_WORD}|open|ready|planned)(?! ?\w){_SIGNS})?",
+    re.IGNORECASE,
+)
 # At the end of a heading, where "Mark the order complete" must not count.
-_WORDS = "COMPLETED?|DONE|IN PROGRESS|PARTIAL|BLOCKED|CANCELL?ED|SKIPPED|PENDING"
+_WORDS = "COMPLETED?|DONE|IN PROGRESS|PARTIAL|BLOCKED|CANCELL?ED|DROPPED|SKIPPED|PENDING"
 TRAILING_STATUS = re.compile(rf"(?:\s[-–—]\s|\s)?[*(\[]{{0,2}}(?:[✅✓✔☑🚧🔄]|(?<=[-–—(\[*] |.[(\[*])(?:{_WORDS})\b)")
+_WORD = re.compile("[A-Za-z]++")
+_CHOICE = re.compile(r"[,/|→]|\bor\b")
 _AMOUNT = r"[0-9]{1,6}+(?:[.,][0-9]{1,4}+)?+\s?"
 _UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|wks?|[mhdw])(?![a-z])"
 _DURATION = re.compile(
@@ -41,6 +50,7 @@ _READ_ONLY = re.compile(
     re.IGNORECASE,
 )
 _ALSO = re.compile(r"`?(?:,|,? and| \+)\s`?")
+_LINES = re.compile(r":[0-9]++(?:-[0-9]++)?$")
 _QUOTED = re.compile(r"`([^`\n]++)`")
 
 
@@ -50,9 +60,33 @@ def status_in(text: str) -> str:
     return next((status for status in ("todo", "doing", "blocked", "dropped", "done") if status in found), "todo")
 
 
-def priority_in(value: Value) -> Value | None:
-    words = re.findall("[a-z]+", value.text.lower())
-    return next((Value(word, value.span) for word in words[:2] if word in PRIORITIES), None)
+def remark_on_status(text: str) -> str:
+    """What it says besides the status, in brackets, where it cannot be taken for another status."""
+    said = _ONLY_STATUS.match(text)
+    rest = text[said.end() if said else 0 :].strip()
+    if not re.search(r"\w", rest):
+        return ""
+    if rest.count("**") % 2:
+        rest = rest.replace("**", "", 1)
+    if rest.count(")") > rest.count("("):  # its bracket opened before the status
+        return f" ({rest}"
+    return f" {rest}" if rest[0] == "(" else f" ({rest})"
+
+
+def describes_data(key: str, text: str) -> bool:
+    """Under a checkbox, "Status: draft or done" and "Duration: shown as mm:ss" say what to build."""
+    text = text.partition("(")[0]
+    if key == "status":
+        return not _STATUS.match(text.lstrip("*_ ")) or _CHOICE.search(text) is not None
+    if key == "estimate":
+        return not _DURATION.match(text) and len(text.split()) > 3
+    return key == "owner" and any(len(name.split()) > 3 for name in text.split(","))
+
+
+def priority_in(passage: Passage, start: int, end: int) -> Value | None:
+    words = islice(_WORD.finditer(passage.text, start, end), 2)
+    found = (Value(word[0].lower(), passage.span(*word.span())) for word in words)
+    return next((value for value in found if value.text in PRIORITIES), None)
 
 
 def estimate_in(passage: Passage, start: int, end: int) -> Value | None:
@@ -89,4 +123,6 @@ def listed_paths(passage: Passage, start: int, end: int) -> list[Value]:
     """In the value of a label."""
     quoted = [match.span(1) for match in _QUOTED.finditer(passage.text, start, end) if re.search("[./]", match[1])]
     plain = (match.span() for match in _FILE.finditer(passage.text, start, end) if _EXTENSION.search(match[0]))
-    return [passage.words(*span) for span in quoted or plain]
+    return [
+        passage.words(first, first + len(_LINES.sub("", passage.text[first:last]))) for first, last in quoted or plain
+    ]

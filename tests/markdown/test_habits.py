@@ -1,0 +1,165 @@
+"""Markdown as people and coding agents type it, beyond the tools' templates."""
+
+import pytest
+
+from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.tasks import insert_before
+from plan_lsp.errors import Refusal
+from plan_lsp.rules.checker import check
+from tests.markdown.samples import read
+from tests.markdown.test_reading import edges, ready
+from tests.markdown.test_writing import after_setting, difference
+
+THREE = "- [ ] T001 a\n- [ ] T002 b\n- [ ] T003 c\n"
+STEPS = """\
+## Step 1: Open the account
+**Status:** Done
+
+## Step 2: Move the customers
+**Depends on:** Step 1
+
+## Step 3: Announce it
+**Depends on:** Steps 1 and 2
+
+## Step 4: Tidy up
+**Depends on:** #1
+"""
+
+
+def rules(text):
+    return [each.rule.name for each in check(read(text))]
+
+
+@pytest.mark.parametrize(
+    ("line", "id", "status"),
+    [
+        ("- [] 2.3 Do it", "2.3", "todo"),
+        ("- [ x] 2.3 Do it", "2.3", "done"),
+        ("- [✓] 2.3) Do it", "2.3", "done"),
+        ("- [/] AUTH-2: Do it", "AUTH-2", "doing"),
+        ("- [!] **B2** Do it", "B2", "blocked"),
+        ("- [ ] ~~T005 Do it~~ (not needed)", "T005", "dropped"),
+        ("- [ ] T005 ~~Do it~~", "T005", "dropped"),
+        ("- [x] ~~T005 Do it~~", "T005", "done"),
+        ("### ~~Task 5: Do it~~", "5", "dropped"),
+        ("### AUTH-2: Do it\n- **Status**: blocked", "AUTH-2", "blocked"),
+        ("### Task 1: Do it\n**Files:**\n- `a.py`\n\n- [x] Test `b.py`\n- [x] Commit", "1", "done"),
+        ("### Task 1: Do it\n- [x] Test\n- [ ] Commit", "1", "todo"),
+        ("### Task 1: Do it\n**Prerequisites:**\n- [x] An account", "1", "todo"),
+    ],
+)
+def test_boxes_ids_and_statuses(line, id, status):
+    assert [(task.id, task.title, task.status) for task in read(line).nodes] == [(id, "Do it", status)]
+
+
+@pytest.mark.parametrize("title", ["S3 bucket", "P0: Fix it", "FR-001: It works", "~~Use Redis~~ Use Postgres"])
+def test_what_is_only_a_title(title):
+    assert [(task.id, task.title, task.status) for task in read(f"- [ ] {title}").nodes] == [(None, title, "todo")]
+
+
+@pytest.mark.parametrize(
+    "text", ["## Out of scope\n- [ ] Windows", "## Step 1: Set up\nProse.", "### ADR-1: Use it\n**Status**: Accepted"]
+)
+def test_what_is_no_task(text):
+    assert read(text).nodes == []
+
+
+def test_a_box_that_markdown_would_not_show_is_reported():
+    assert rules("- [ ] a\n-[ ] b\n") == ["syntax"]
+
+
+def test_steps_with_labels_are_tasks():
+    assert edges(read(STEPS)) == {"2": ["1"], "3": ["1", "2"], "4": ["1"]}
+    assert (ready(STEPS), rules(STEPS)) == (["2", "4"], [])
+    draft = Draft(plan := read(STEPS))
+    insert_before(draft, plan.find("4"), "Ask")
+    assert "## Step 5: Ask\n" in draft.plan.text
+    assert edges(draft.plan)["5"] == ["1"]
+
+
+def test_coded_ids_name_each_other_and_nothing_else():
+    text = "- [ ] A1: a\n- [ ] B1: b (depends on S3 access)\n- [ ] B2: c (depends on [A1](#a1), B1, UTF-8)\n"
+    assert (edges(read(text)), rules(text)) == ({"B2": ["A1", "B1"]}, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- [ ] T004 d — requires T001", {"T004": ["T001"]}),
+        ("- [ ] T004 d\n  - Needs T001 and T002", {"T004": ["T001", "T002"]}),
+        ("- [ ] T000 d. Unblocks T002", {"T002": ["T000"]}),
+        ("- [ ] T004 Remove the flag added in T001 before T003 runs", {}),
+        ("\n| Task | Depends on | Blocks |\n|-|-|-|\n| T002 | T001 | T003 |\n", {"T002": ["T001"], "T003": ["T002"]}),
+        ("\n| Task | Parallel with |\n|-|-|\n| T002 | T001 |\n", {}),
+    ],
+)
+def test_dependencies(text, expected):
+    assert edges(read(THREE + text)) == expected
+
+
+def test_a_place_in_a_list_is_no_missing_id():
+    assert rules("1. [ ] Parse\n2. [ ] Print (depends on 1)\n") == []
+
+
+def test_details_of_what_to_build_are_no_fields():
+    text = "- [ ] 1.1 a\n  - Duration: must be shown as mm:ss\n  - Status: done or cancelled\n  - Owner: he who made it"
+    (task,) = read(text).nodes
+    assert (task.status, task.owners, rules(text)) == ("todo", [], [])
+
+
+@pytest.mark.parametrize(
+    ("written", "kept", "expected"),
+    [
+        ("`T001`, `T002`", ["T001", "T002", "T003"], "`T001`, `T002`, `T003`"),
+        ("**T001, T002**", ["T002"], "**T002**"),
+        ("[T001](#a), [T002](#b)", ["T001"], "[T001](#a)"),
+        ("T001 (schema), T002 (api)", ["T001", "T002", "T003"], "T001 (schema), T002 (api), T003"),
+        ("T001 for the schema, T002 for the api", ["T001"], "T001 for the schema"),
+        ("T001 and T002 must be done", ["T001"], "T001 must be done"),
+    ],
+)
+def test_each_id_keeps_its_own_markup_and_remark(written, kept, expected):
+    text = f"{THREE}- [ ] T004 d\n  - Depends on: {written}\n"
+    assert after_setting(text, "T004", "needs", *kept)[1:] == [f"+   - Depends on: {expected}"]
+
+
+@pytest.mark.parametrize(
+    ("line", "change", "expected"),
+    [
+        ("**Status**: Blocked (on legal)", ("status", "done"), "**Status**: Done (on legal)"),
+        ("**Status**: 🚧 In progress - not tested", ("status", "done"), "**Status**: Done (not tested)"),
+        ("**Status**: ✅ Complete, see #12", ("status", "todo"), "**Status**: Pending (see #12)"),
+        ("**Status**: Blocked by legal", ("status", "done"), "**Status**: Done (Blocked by legal)"),
+        ("**Status**: ⏳ Not started", ("status", "done"), "**Status**: Done"),
+        ("**Priority**: High - for the launch", ("priority", "low"), "**Priority**: low - for the launch"),
+        ("**Owner**: @ann (lead), Bob", ("owner", "ann"), "**Owner**: @ann (lead)"),
+        ("**Files**: `a.py` (new), `b.py:1-9`", ("touches", "b.py", "c.py"), "**Files**: `c.py` (new), `b.py:1-9`"),
+        (
+            "**Files**: `a.py` (new), `b.py` (old), `c.py`",
+            ("touches", "a.py", "c.py"),
+            "**Files**: `a.py` (new), `c.py`",
+        ),
+    ],
+)
+def test_a_change_keeps_the_remarks_on_its_line(line, change, expected):
+    assert after_setting(f"### Task 1: a\n{line}\n", "1", *change)[1:] == [f"+ {expected}"]
+
+
+def test_a_heading_keeps_the_remark_on_its_status():
+    text = "### Task 1: a (2 hours) ✅ merged in #12\n"
+    assert after_setting(text, "1", "status", "todo")[1:] == ["+ ### Task 1: a (2 hours) - PENDING (merged in #12)"]
+
+
+@pytest.mark.parametrize("text", ["### ~~Task 1: a~~\n", "### Task 1: a\n- [x] b\n"])
+def test_a_status_that_is_not_written_is_not_overwritten(text):
+    with pytest.raises(Refusal, match="by hand"):
+        after_setting(text, "1", "status", "todo")
+
+
+@pytest.mark.parametrize(("id", "new"), [("1.1", "+   - [ ] 1.2 New"), ("2", "+ - [ ] 3. New")])
+def test_a_task_inserted_before_another_is_its_sibling(id, new):
+    text = "- [ ] 1. a\n  - [ ] 1.1 b\n- [ ] 2. c\n"
+    draft = Draft(plan := read(text))
+    insert_before(draft, plan.find(id), "New")
+    assert new in difference(text, draft.plan.text)
+    assert check(draft.plan) == []
