@@ -18,7 +18,7 @@ from plan_lsp.rules.checker import Checker, Diagnostic
 from plan_lsp.text import Edit, Span, apply_edits, split_lines
 from plan_lsp.view.host import STALE, stamp_of
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS, _SAVING_SECONDS = 0.03, 0.5
 _MOST_UNDONE = 100
 
 
@@ -47,6 +47,9 @@ class FileHost:
         folder = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
+            stamp = stamp_of(self.path)
+            if stamp != self._stamp and not (stamp and stamp.size):
+                await asyncio.sleep(_SAVING_SECONDS)  # many editors empty or remove a file in order to save it
             if self._writing.locked():
                 continue
             if stamp_of(self.path) != self._stamp:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from plan_lsp.model.block import Block
 from plan_lsp.rules.checker import Diagnostic
@@ -12,13 +12,19 @@ from plan_lsp.text import Edit
 STALE = "The text has changed in the meantime, so nothing was written. Try again."
 
 
-def stamp_of(path: Path, follow_links: bool = True) -> object:
+class Stamp(NamedTuple):
+    inode: int
+    time: int
+    size: int
+
+
+def stamp_of(path: Path, follow_links: bool = True) -> Stamp | None:
     """Changes when the file does. None if there is no such file."""
     try:
         stat = path.stat(follow_symlinks=follow_links)
     except OSError:
         return None
-    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+    return Stamp(stat.st_ino, stat.st_mtime_ns, stat.st_size)
 
 
 class Host(Protocol):

@@ -85,9 +85,14 @@ export function bringIntoView(box, margin = 24) {
   );
 }
 
-/** @param {Box} box */
+/**
+ * It may shrink a little for that.
+ * @param {Box} box
+ */
 export function showIfItFits(box) {
-  if (box.width * scale <= canvas.clientWidth && box.height * scale <= canvas.clientHeight - FOOTER) {
+  const factor = Math.min(1, canvas.clientWidth / box.width / scale, (canvas.clientHeight - FOOTER) / box.height / scale);
+  if (factor === 1 || (factor > 0.7 && factor * scale >= LEGIBLE)) {
+    zoom(factor);
     bringIntoView(box, 0);
   }
 }
