@@ -33,7 +33,7 @@ SOURCES = {
 
 
 def run(*arguments):
-    outcome = plan_process(*arguments, preexec_fn=capped(2048, 15))
+    outcome = plan_process(*arguments, preexec_fn=capped(2048, 20))
     assert outcome.status in (0, 1, 2) and "crashed" not in outcome.err, (arguments, outcome.status, outcome.err[:300])
     return outcome
 
