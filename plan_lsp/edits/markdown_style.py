@@ -157,6 +157,8 @@ def fresh_ids(plan: Plan, like: Block | None, wanted: int) -> list[str]:
     """Nothing is renumbered. Between `T014` and `T015` comes `T014a`; after `2.1`, the next free number under 2."""
     names = list(plan.graph.ids.names())
     model = like.id if like and like.id else max(names, default="T000" if plan.reader.name == "Spec Kit" else "0")
+    tail = ".0" * model.endswith(".0")  # where `2.0` is the parent of `2.1`
+    model, names = model.removesuffix(tail), [name.removesuffix(tail) for name in names]
     parts = _ID.fullmatch(model)
     if parts is None:
         raise Refusal(f"No id follows from `{model}`.")
@@ -164,7 +166,7 @@ def fresh_ids(plan: Plan, like: Block | None, wanted: int) -> list[str]:
     alike = [match for name in names if (match := _ID.fullmatch(name)) and match[1] == stem]
     highest = max((int(match[2]) for match in alike), default=0)
     letters = "abcdefghijklmnopqrstuvwxyz" if model[0] == "T" and not parent_id(model) and int(digits) < highest else ""
-    numbers = (f"{stem}{n:0{len(digits) if digits[0] == '0' else 1}}" for n in count(highest + 1))
+    numbers = (f"{stem}{n:0{len(digits) if digits[0] == '0' else 1}}{tail}" for n in count(highest + 1))
     candidates = (name for source in ((f"{stem}{digits}{each}" for each in letters), numbers) for name in source)
     # A name that something already refers to would gain a dependant.
     graph = plan.graph

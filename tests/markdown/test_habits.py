@@ -163,3 +163,79 @@ def test_a_task_inserted_before_another_is_its_sibling(id, new):
     insert_before(draft, plan.find(id), "New")
     assert new in difference(text, draft.plan.text)
     assert check(draft.plan) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "status"),
+    [
+        ("Show a ✅ icon", "Show a ✅ icon", "todo"),
+        ("Handle (DONE state) changes", "Handle (DONE state) changes", "todo"),
+        ("Mark it done", "Mark it done", "todo"),
+        ("a (Completed)", "a", "done"),
+        ("a ✅ merged in #12", "a", "done"),
+        ("a\n**Status**: 80% complete", "a", "doing"),
+        ("a\n**Status**: in_progress", "a", "doing"),
+        ("a\n**Status**: To be implemented", "a", "todo"),
+        ("a\n**Status**: On hold", "a", "blocked"),
+        ("a\n**Status**: Won't do", "a", "dropped"),
+        ("a\n**Status**: 已完成", "a", "done"),
+        ("a\n**Status**: 未完成", "a", "todo"),
+    ],
+)
+def test_the_status_of_a_heading(text, title, status):
+    assert [(task.title, task.status) for task in read(f"### Task 1: {text}").nodes] == [(title, status)]
+
+
+def test_a_remark_in_a_heading_is_part_of_the_description():
+    assert "merged in #12" in read("### Task 1: a ✅ merged in #12").nodes[0].description
+
+
+@pytest.mark.parametrize(
+    ("text", "hours"),
+    [("2h30", 2.5), ("1/2 day", 4), ("Half a day", 4), ("2 person-days", 16), ("<1h", 1), ("S (1-2h)", 1.5)],
+)
+def test_estimates(text, hours):
+    assert read(f"### Task 1: a\n**Effort**: {text}").nodes[0].hours == hours
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["All except Task 2", "~~Task 2~~", "No dependencies (Task 2 uses it)", "Needed by Task 2", "3.11+ runtime"],
+)
+def test_a_label_that_names_nothing_to_wait_for(value):
+    text = f"### Task 1: a\n**Dependencies**: {value}\n### Task 2: b\n## Notes\nIf Task 2 blocks Task 1, say so."
+    assert (edges(read(text)), rules(text)) == ({}, [])
+
+
+def test_a_parent_may_end_in_zero():
+    text = "- [ ] 1.0 a\n  - [ ] 1.1 b\n- [ ] 2.0 c\n"
+    assert ready(text) == ["1.1"]
+    draft = Draft(plan := read(text))
+    assert insert_before(draft, plan.find("2.0"), "New").id == "3.0"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("**User Story 2 (P2)**: Depends on Foundational (Phase 2) and US1", ["T001", "T003"]),
+        ("US1 is first; US3 depends on US1 + US2", ["T001", "T002"]),
+        ("**US2**: Can start after Foundational. May integrate with US1", ["T001", "T002", "T003"]),
+        ("**US2**: Does not depend on US1", ["T001", "T002", "T003"]),
+    ],
+)
+def test_a_story_may_wait_for_another(sentence, expected):
+    stories = "".join(f"## User Story {n}\n- [ ] T00{n} a\n" for n in (1, 2, 3))
+    assert ready(f"{stories}## Dependencies\n- {sentence}\n") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "faults"),
+    [
+        ("**Phase 1**\n    - [ ] a\n", ["syntax"]),
+        ("- [ ] T001 a\n\n```\ncode\n- [ ] T002 b\n", ["syntax"]),
+        ("- [ ] T001 a\n\n```\ncode\n", []),
+        ("- [ ] T001 a\n\n```\n- [ ] T002 b\n```", []),
+    ],
+)
+def test_a_task_that_markdown_hides_is_reported(text, faults):
+    assert rules(text) == faults

@@ -12,6 +12,8 @@ from plan_lsp.formats.markdown.rows import Kind, Row
 from plan_lsp.limits import MOST_PAIRS
 from plan_lsp.syntax.tree import Link, Value
 
+NOTHING = re.compile(r"[*_]{0,2}+(?:(?:none|n/a|nothing|no dep\w*+)\b|[無无]|なし|[-–—]\s*+$)", re.IGNORECASE)
+
 _LETTERED, _NUMBERED, _ANY = (re.compile(shape) for shape in (LETTERED, NUMBERED, ANY))
 _START = re.compile(rf"(?<![0-9A-Za-z./-])(?:(?P<word>{TASK_WORD})(?={ANY})|(?={LETTERED}))")
 # In a file of numbered tasks, a sentence may also open with a bare `2.1`.
@@ -31,12 +33,15 @@ _VERB = re.compile(
     re.IGNORECASE,
 )
 _PERMITTED = re.compile(r"\b(?:can|may)\b", re.IGNORECASE)  # "T5 can start before T4" orders nothing
-_FORBIDDEN = re.compile(r"(?:\bnot|n't|\bnever)\b[^.;:,()]*$", re.IGNORECASE)  # "Do not start T5 before T4"
+# "Do not start T5 before T4", "If T5 blocks T4, say so"
+_FORBIDDEN = re.compile(r"(?:\bnot|n't|\bnever)\b[^.;:,()]*$|\b(?:if|unless|whether) $", re.IGNORECASE)
 # In "Remove the flag added in T4 before T9", T4 is not what comes before.
 _OBJECT_OF = re.compile(r"\b(?:in|from|of|by|for|with|to|per|see|like)\s[*`]{0,2}$", re.IGNORECASE)
 # From here on, the value of a label speaks of tasks that this one does not wait for.
 _OTHERS = re.compile(
-    r"\b(?:parallel|independent|concurrent|alongside|(?:un)?blocks|not|before|enables)\b", re.IGNORECASE
+    r"\b(?:parallel|independent|concurrent|alongside|(?:un)?blocks|not|before|enables|except|excluding"
+    r"|(?:needed|required|used) (?:by|for)|unlike)\b|~~",
+    re.IGNORECASE,
 )
 _CLAUSE = re.compile(
     rf"(?<![A-Za-z])(?:(?P<sure>{_NEEDS}|depends(?=:)|deps?(?=:)|dependenc(?:y|ies)(?=:))"
@@ -165,7 +170,7 @@ def clauses(passage: Passage, at: int, taken: list[range], peers: Peers) -> Iter
 
 def listed_ids(passage: Passage, start: int, end: int, bare: bool = True, peers: Peers = None) -> tuple[Value, ...]:
     """In the value of a label. "None", a phase and prose hold none, and that is no fault."""
-    if passage.text[start : start + 4].lower() in ("none", "n/a"):
+    if NOTHING.match(passage.text, start, end):
         return ()
     found = _ids_at(passage, start, end, bare, peers)
     values, at = list(found.values), found.after if found.values else start

@@ -30,7 +30,7 @@ _LAST_NUMBER = re.compile(r"(.*?)(?<![0-9])([0-9]++)")
 # "2 hours", "3rd" and "S3 bucket" are no ids, though they follow one in a list.
 _DOUBTFUL = re.compile("[A-SU-Z]?[0-9]")
 _NOT_AN_ID = re.compile(
-    r"%|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
+    r"%|\+(?!\s?[T0-9])|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
     r"|depends?|blocks?|requires?|needs?)\b)[a-z]"
 )
 

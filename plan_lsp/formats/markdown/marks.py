@@ -18,7 +18,7 @@ _CODED = re.compile(_CODE)
 _CITED = re.compile(rf"(?<![\w/-]){_CODE}")
 _DEFINED = re.compile(rf"[*_`\[]{{0,3}}+({_CODE})")
 _STORY_TAG = re.compile(r"\[US ?[0-9][^\[\]]{0,20}+\]")
-_STORY = re.compile(r"(?i:user story|用户故事|\bUS)\s?([0-9]{1,4}+[a-z]?+)")
+STORY = re.compile(r"(?i:user story|用户故事|\bUS)\s?([0-9]{1,4}+[a-z]?+)")
 _NUMBER = re.compile(r"(?:US ?)?([0-9]{1,4}+[a-z]?+)")
 _NUMBERED = re.compile(NUMBERED)
 _BEFORE_NUMBER = re.compile(r"(?:^|[,;、])\s*+(?:(?i:requirements?|req\.?)\s?|要件|需求)?(?=[0-9])")
@@ -27,7 +27,8 @@ _ORDINAL = re.compile(r"\s*+([0-9]{1,4}+)[.)]")
 _DOTTED = re.compile(r"[*_]{0,2}+([0-9]{1,4}+\.[0-9]{1,4}+)")
 _ELSEWHERE = re.compile(r"(?:\b(?:spec|feature)\s#?[0-9]+(?:'s)?|\b0[0-9]{2}(?:'s)?)\W{0,3}$", re.IGNORECASE)
 _QUESTION = re.compile(r"`[^`\n]*+`|\[NEEDS CLARIFICATION(?::\s*+([^\[\]]*+))?\]")
-_CRAMPED = re.compile(r"[-*+]\[[ xX]\](?= )")
+_CHECKBOX = re.compile(r"[-*+](?P<space> ?)\[[ xX]\](?= (?P<id>\**+T?[0-9])?)")
+_HIDDEN_TASK = re.compile(rf"{_CHECKBOX.pattern}|#++ Task [0-9]")
 _WAVE = re.compile(r'"tasks"\s*+:\s*+\[([^\[\]{}]*+)\]')
 _IN_WAVE = re.compile(NUMBERED)
 _IGNORE = re.compile(r"plan-ignore:((?:[\s,]*+[a-z]++(?:-[a-z]++)*+)++)")
@@ -75,17 +76,13 @@ def definition(passage: Passage, requirement: str) -> Mark | None:
     if match := _DEFINED.match(passage.text):
         name = match[1]
     elif row.kind is Kind.HEADING:
-        story, number = _STORY.search(passage.text), requirement_number(row)
+        story, number = STORY.search(passage.text), requirement_number(row)
         name = number["number"] if number else f"US{story[1]}" if story else None
     elif requirement and (match := _DOTTED.match(passage.text)):
         name = match[1]
     elif requirement and row.kind is Kind.ITEM and row.depth == 1 and (match := _ORDINAL.match(row.text)):
         name = f"{requirement}.{match[1]}"
     return Mark(DEFINES, Value(name, passage.span(0, len(passage.text)))) if name else None
-
-
-def is_story(title: str) -> bool:
-    return _STORY.search(title) is not None
 
 
 def questions(passage: Passage) -> Iterator[Problem]:
@@ -97,12 +94,17 @@ def questions(passage: Passage) -> Iterator[Problem]:
             yield Problem("open-question", passage.span(*match.span()), message, "Write the answer in its place.")
 
 
-def cramped_boxes(rows: Sequence[Row]) -> Iterator[Problem]:
-    """`-[ ] Add it` is no list item, so its task would be missed."""
+def missed_tasks(rows: Sequence[Row]) -> Iterator[Problem]:
+    """What looks like a task, but is not one to Markdown."""
     for line, row in enumerate(rows):
-        if row.kind is Kind.TEXT and (match := _CRAMPED.match(row.text, row.start)):
+        if row.is_unclosed and any(_HIDDEN_TASK.match(each.text, each.start) for each in rows[line:]):
+            span = Span(line, row.start, line, len(row.text))
+            yield Problem("syntax", span, "This code block is never closed, so it hides the tasks below.", "Close it.")
+        match = _CHECKBOX.match(row.text, row.start) if row.kind is Kind.TEXT else None
+        if match and (match["id"] or not row.depth or not match["space"]):
+            hint = "Put a blank line above it, or indent it less." if match["space"] else "Put a space before the `[`."
             span = Span(line, match.start(), line, match.end())
-            yield Problem("syntax", span, "Markdown does not read this as a checkbox.", "Put a space before the `[`.")
+            yield Problem("syntax", span, "Markdown does not read this as a checkbox.", hint)
 
 
 def waves(rows: Sequence[Row]) -> list[tuple[Value, ...]]:

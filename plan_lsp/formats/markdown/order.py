@@ -34,7 +34,7 @@ def parents(blocks: Sequence[Block]) -> dict[Block, Block]:
 
 def _holds(outer: Layout, inner: Layout) -> bool:
     if outer.id and "." in inner.id:
-        if inner.id.startswith(f"{outer.id}."):
+        if inner.id.startswith(f"{outer.id.removesuffix('.0')}."):
             return not inner.level or inner.level > outer.level
         if inner.id[0].isdigit():
             return False
@@ -62,28 +62,34 @@ def implied_order(blocks: Sequence[Block]) -> Needs:
 
 
 def _by_phase(blocks: Sequence[Block], parent_of: dict[Block, Block], needs: Needs) -> None:
-    """Each stretch follows the one before, but user stories stand side by side."""
+    """Each stretch follows the one before, but a user story follows only those above that it is said to need."""
     before: list[Block] = []  # what the next stretch waits for
     stories: list[Block] = []  # the ends of the stories since then
-    for is_story, tasks in _stretches(blocks):
+    ends: dict[str, list[Block]] = {}
+    awaited: defaultdict[str, list[str]] = defaultdict(list)
+    for story, need in (pair for block in blocks for pair in layout_of(block.tree).story_needs):
+        awaited[story].append(need)
+    for story, tasks in _stretches(blocks):
         own = [task for task in tasks if task not in parent_of]
-        if is_story:
-            stories += _chain(own, before, needs) if own else ()
+        if story and own:
+            others = [task for need in dict.fromkeys(awaited[story]) for task in ends.get(need, ())]
+            ends[story] = _chain(own, [*before, *others] if others else before, needs)
+            stories += ends[story]
         elif own:
             before, stories = _chain(own, list(dict.fromkeys(stories)) or before, needs), []
 
 
-def _stretches(blocks: Sequence[Block]) -> Iterator[tuple[bool, list[Block]]]:
-    story_level = 0
+def _stretches(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Block]]]:
+    story, story_level = "", 0
     tasks: list[Block] = []
     for block in blocks:
         layout = layout_of(block.tree)
         if block.is_task:
             tasks.append(block)
-        elif layout.level and (layout.level <= story_level or (layout.is_story and not story_level)):
-            yield bool(story_level), tasks
-            story_level, tasks = layout.level if layout.is_story else 0, []
-    yield bool(story_level), tasks
+        elif layout.level and (layout.level <= story_level or (layout.story and not story_level)):
+            yield story, tasks
+            story, story_level, tasks = layout.story, layout.level if layout.story else 0, []
+    yield story, tasks
 
 
 def _runs(tasks: Sequence[Block]) -> Iterator[list[Block]]:

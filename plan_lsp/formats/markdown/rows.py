@@ -14,6 +14,7 @@ from plan_lsp.text import bare
 
 _MARKER = re.compile(r"\s*+(?:[-*+]|[0-9]++[.)])\s*+")
 _PLAIN_MARKER = re.compile(r"[ \t]*+(?:[-*+]|[0-9]++[.)]) {1,4}+(?=[\[A-Za-z?]|\*\*\w)")  # with text after it
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)")
 _HASHES = re.compile(r"\s*+(#++)\s*+")
 
 # The bullets of the list items around a line. Below these alone, the text from that line on parses as in its file.
@@ -36,6 +37,7 @@ class Row:
     level: int = 0  # a heading's
     size: int = 1  # an item's lines, with the items inside it
     comments: str = ""
+    is_unclosed: bool = False  # it opens a fence that runs to the end of the text
     nest: Nest | None = None  # None where parsing cannot start
 
 
@@ -80,7 +82,11 @@ class _Scan:
             if len(lines) == 1 and (hashes := _HASHES.match(row.text)):
                 row.kind, row.start, row.level = Kind.HEADING, hashes.end(), len(hashes[1])
         elif "CodeBlock" in tag:
-            for n in self._lines(start, end):
+            lines = self._lines(start, end)
+            first, last = (self._rows[n] for n in (lines[0], lines[-1]))
+            if end == len(self._source) and (fence := _FENCE.match(first.text)):
+                first.is_unclosed = first is last or not last.text.lstrip().startswith(fence[1])
+            for n in lines:
                 if self._rows[n].kind is Kind.TEXT:
                     self._rows[n].kind = Kind.CODE
         elif "BlockQuote" in tag:

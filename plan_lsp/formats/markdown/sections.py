@@ -13,7 +13,7 @@ _TAG = r"(?:\[(?:P|US ?[0-9][^\[\]]{0,20}+)\]\s*+)*+"
 _ITEM = re.compile(
     rf"{BOX}(?:{_TAG}(?:~~)?(?P<open>[*_`]{{0,2}}+)\[?(?:"
     rf"(?P<lettered>{LETTERED})(?![-–,/]\s?T[0-9])"
-    rf"|{TASK_WORD}(?P<worded>{ANY})(?=[*_]{{0,2}}(?:[:：.]|\s[-–—]))"
+    rf"|{TASK_WORD}(?P<worded>{ANY})(?=[*_]{{0,2}}(?:[:：.]|\s[-–—A-Z]))"
     rf"|(?P<coded>{CODED})(?=[*_`\]]{{0,2}}[:：]|\*\*|\s[-–—]\s)"
     rf"|(?P<numbered>{NUMBERED})(?:(?=[.)](?:[\s*_]|$))|(?<=[0-9a-z])(?P<dotless>)(?=[\s*_:]|$|[^\x00-\x7f]))"
     r")\]?)?"

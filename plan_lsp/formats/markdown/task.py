@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from plan_lsp.formats.markdown import marks, values
-from plan_lsp.formats.markdown.dependencies import Clause, clauses, listed_ids, statements
+from plan_lsp.formats.markdown.dependencies import NOTHING, Clause, clauses, listed_ids, statements
 from plan_lsp.formats.markdown.ids import parent_id, shape_of_peers
 from plan_lsp.formats.markdown.labels import BOX, Label, key_named, labels_in
 from plan_lsp.formats.markdown.passage import Passage
@@ -70,6 +70,8 @@ class TaskText:
         if self._is_heading and (mark := values.TRAILING_STATUS.search(text, at)):
             end = min(end, mark.start())
             start = len(text) - len(text[mark.start() :].lstrip(" -–—"))
+            if values.remark_on_status(text[start:]):
+                self.title_end = min(self.title_end, start)
             if not any(field.key == "status" for field in self.fields):
                 self._add("status", Value(values.status_in(text[start:].lstrip("(")), head.span(start, len(text))))
         if "~~" in text:
@@ -195,7 +197,7 @@ class TaskText:
             self.fields.insert(0 if key == "status" else len(self.fields), field)
         rest = passage.text[start:end].lower()
         if key == "needs":
-            self.states_needs |= bool(found) or rest.startswith(("none", "無", "无", "なし"))
+            self.states_needs |= bool(found) or NOTHING.match(rest) is not None
         if key in ("accept", "goal", "method"):
             return True
         words = {value.text.lower() for value in found} | {"task", "tasks", "step", "steps", "and", "none", "complete"}

@@ -10,6 +10,7 @@ from plan_lsp.formats.markdown.dependencies import diagrams, statements, tables
 from plan_lsp.formats.markdown.passage import Passage, passages
 from plan_lsp.formats.markdown.rows import Kind, Nest, Row
 from plan_lsp.formats.markdown.sections import Cut, Scope, as_labelled_task, requirement_number
+from plan_lsp.formats.markdown.stories import story_needs, story_of
 from plan_lsp.formats.markdown.task import TaskText
 from plan_lsp.syntax.passages import Piece, dedented, joined
 from plan_lsp.syntax.tree import WAVE, BlockType, Field, Link, Mark, Problem, Tree, Value
@@ -31,9 +32,10 @@ class Layout(NamedTuple):
     id: str = ""
     is_parallel: bool = False
     is_optional: bool = False
-    is_story: bool = False
     states_needs: bool = False
     is_by_labels: bool = False  # a heading that would be no task without them
+    story: str = ""  # the number of the user story that this heading opens
+    story_needs: tuple[tuple[str, str], ...] = ()
     waves: tuple[tuple[str, ...], ...] = ()
 
 
@@ -70,11 +72,11 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
         said = task.said.union(range(head.stop))
         lead = [head.value(task.title_end, len(head.text))] if task.title_end < len(head.text) else []
         keys = {field.key for field in fields}
-        flags = ("x-parallel" in keys, "x-optional" in keys, False, task.states_needs, labelled is not None)
+        flags = ("x-parallel" in keys, "x-optional" in keys, task.states_needs, labelled is not None)
         layout = Layout(*layout[:4], id.text if id else "", *flags)
     elif cut.type is not BlockType.OTHER:
         title = every[0].words(0, len(every[0].text)) if every[0].text else None
-        layout = layout._replace(is_story=marks.is_story(every[0].text))
+        layout = layout._replace(story=story_of(every[0].text))
         said = {0}
 
     if is_spec:
@@ -84,7 +86,9 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
         if is_about_order:
             links += diagrams(rows, cut.scope.numbered)
         links += tables(rows, cut.scope.numbered or cut.scope.whole)
-        problems += marks.cramped_boxes(rows)
+        if stories := tuple(story_needs(outside, layout.story)):
+            layout = layout._replace(story_needs=stories)
+        problems += marks.missed_tasks(rows)
         links += [
             link for passage in outside for link, _ in statements(passage, 0, is_about_order and cut.scope.numbered)
         ]

@@ -11,10 +11,12 @@ from plan_lsp.syntax.tree import Duration, Value
 from plan_lsp.syntax.values import parse_duration
 
 _STATUS = re.compile(
-    r"(?P<todo>\b(?:not|todo|to do|pending|incomplete|awaiting)\b)"
-    r"|(?P<doing>🚧|🔄|\b(?:in[ -]progress|partial(?:ly)?|wip|doing|started)\b)"
-    r"|(?P<done>[✅✓✔☑]|\b(?:completed?|done|finished)\b)"
-    r"|(?P<blocked>\bblocked\b)|(?P<dropped>\b(?:cancell?ed|dropped|skipped|obsolete)\b)",
+    r"(?P<todo>\b(?:not|todo|to do|pending|incomplete|awaiting|to be|will)\b|\b0%|[未待])"
+    r"|(?P<doing>🚧|🔄|[進进]行中|部分|\b[1-9][0-9]?%"
+    r"|\b(?:mostly|almost|nearly|in[ _-]progress|partial(?:ly)?|wip|doing|started|(?:in|for|under) review)\b)"
+    r"|(?P<done>[✅✓✔☑]|已?完[成了]|\b(?:completed?|done|finished|merged|shipped|implemented)\b)"
+    r"|(?P<blocked>\b(?:blocked|deferred|on hold|postponed)\b)"
+    r"|(?P<dropped>\b(?:cancell?ed|dropped|skipped|obsolete|won't (?:do|fix))\b)",
     re.IGNORECASE,
 )
 _STATUS_WORD = re.sub(r"\?P<\w+>", "?:", _STATUS.pattern)
@@ -25,13 +27,19 @@ _ONLY_STATUS = re.compile(
 )
 # At the end of a heading, where "Mark the order complete" must not count.
 _WORDS = "COMPLETED?|DONE|IN PROGRESS|PARTIAL|BLOCKED|CANCELL?ED|DROPPED|SKIPPED|PENDING"
-TRAILING_STATUS = re.compile(rf"(?:\s[-–—]\s|\s)?[*(\[]{{0,2}}(?:[✅✓✔☑🚧🔄]|(?<=[-–—(\[*] |.[(\[*])(?:{_WORDS})\b)")
+_GOES_ON = rf"\ufe0f? (?!(?i:{_STATUS_WORD})|(?:in|on|at|by|via|see|with)\b)[a-z]"  # "Show a ✅ icon"
+TRAILING_STATUS = re.compile(
+    rf"(?:\s[-–—]\s|\s)?[*(\[]{{0,2}}(?:[✅✓✔☑🚧🔄]|(?<=[-–—(\[*] |.[(\[*])(?:{_WORDS})\b"
+    rf"|(?<=[-–—] |.[(\[])(?i:completed|done|in progress|cancell?ed)(?=[)\]]?$))(?!{_GOES_ON})"
+)
 _WORD = re.compile("[A-Za-z]++")
 _CHOICE = re.compile(r"[,/|→]|\bor\b")
-_AMOUNT = r"[0-9]{1,6}+(?:[.,][0-9]{1,4}+)?+\s?"
-_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|wks?|[mhdw])(?![a-z])"
+_HALF = r"(?:1/2|½|half(?: an?)?)[ -]?"
+_WHOSE = r"(?:person|man|dev|working|business)[ -]"
+_AMOUNT = rf"(?:{_HALF}|[0-9]{{1,6}}+(?:[.,][0-9]{{1,4}}+)?+\s?)"
+_UNIT = rf"(?:{_WHOSE})?(?:min(?:ute)?s?|h(?:ou)?rs?|days?|weeks?|wks?|h[0-5][0-9](?![0-9 ]*+m)|[mhdw])(?![a-z])"
 _DURATION = re.compile(
-    rf"(?:~|≈|about |approx\w*\.? |around )?\s?"
+    rf"(?:(?:x{{0,2}}[sl]|m|small|medium|large) \()?(?:[~≈<≤]|up to |under |about |approx\w*\.? |around )?\s?"
     rf"((?:{_AMOUNT}(?:{_UNIT}\s?)?(?:[-–]|to )\s?)?(?:{_AMOUNT}{_UNIT}\s?){{1,3}})",
     re.IGNORECASE,
 )
@@ -99,7 +107,8 @@ def estimate_in(passage: Passage, start: int, end: int) -> Value | None:
 
 @lru_cache(maxsize=256)
 def _duration(text: str) -> Duration | None:
-    return parse_duration(text.replace(" to ", "-").replace("\n", " "))
+    text = re.sub(_WHOSE, "", re.sub(_HALF, "0.5 ", text.lower().replace(" to ", "-").replace("\n", " ")))
+    return parse_duration(re.sub(r"(?<=[0-9]h[0-5][0-9])$", "m", text))
 
 
 def changed_files(passage: Passage, start: int, end: int) -> Iterator[Value]:
