@@ -75,3 +75,20 @@ async def test_kiro(editor, repo):
     assert "Add the table" in await hovered(buffer, "_Depends: 1$0.1")
     assert await offered(buffer, "_Requirements: $01.2") == ["1", "1.1", "1.2"]
     assert (await offered(buffer, "_Depends: $01.1"))[:2] == ["1.2", "1.1"]
+
+
+async def test_the_tasks_that_cite_a_requirement(editor, repo):
+    async def citing(buffer, marked, with_declaration=False):
+        params = types.ReferenceParams(types.ReferenceContext(with_declaration), buffer.id, buffer.at(marked))
+        found = await editor.client.text_document_references_async(params)
+        return [(each.uri.rpartition("/")[2], each.range.start.line) for each in found]
+
+    text = "- [ ] T001 a (FR-001)\n- [ ] T002 b (FR-002)\n- [ ] T003 c (FR-001-FR-003)\n"
+    requirements = "# Spec\n- **FR-001**: a\n- **FR-002**: b\n- **FR-003**: c\n"
+    write(repo, TASKS, text)
+    write(repo, "specs/001-export/spec.md", requirements)
+    spec = editor.open(requirements, "specs/001-export/spec.md", "markdown")
+    assert await citing(spec, "FR-$0002") == [("tasks.md", 1), ("tasks.md", 2)]
+    tasks = editor.open("\n" + text, TASKS, "markdown")
+    assert await citing(spec, "FR-$0002") == [("tasks.md", 2), ("tasks.md", 3)]
+    assert await citing(tasks, "FR-$0001", True) == [("spec.md", 1), ("tasks.md", 1), ("tasks.md", 3)]

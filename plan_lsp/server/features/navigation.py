@@ -3,8 +3,9 @@
 from lsprotocol import types
 
 from plan_lsp.ide.hover import hover
-from plan_lsp.ide.requirements import requirement_at, requirement_hover
+from plan_lsp.ide.requirements import requirement_hover
 from plan_lsp.ide.symbols import definition
+from plan_lsp.server.citing import requirement_definition
 from plan_lsp.server.server import PlanServer
 
 
@@ -31,7 +32,6 @@ def on_definition(ls: PlanServer, params: types.DefinitionParams) -> types.Locat
     if not document:
         return None
     position = document.position(params.position)
-    if cited := requirement_at(document.context, position):
-        start = types.Position(*cited.span.start)  # only a bullet stands before it, so every encoding agrees
-        return types.Location(cited.path.as_uri(), types.Range(start, start))
+    if cited := requirement_definition(document, position):
+        return cited
     return document.location(span) if (span := definition(document.plan, position)) else None

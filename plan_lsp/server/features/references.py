@@ -7,6 +7,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.ide.symbols import symbol_at
 from plan_lsp.model.symbols import Symbol, occurrences
 from plan_lsp.server.applying import workspace_edit
+from plan_lsp.server.citing import requirement_references
 from plan_lsp.server.document import Document
 from plan_lsp.server.server import PlanServer
 from plan_lsp.text import text_in
@@ -29,7 +30,7 @@ def _at(ls: PlanServer, id: types.TextDocumentIdentifier, position: types.Positi
 
 def references(ls: PlanServer, params: types.ReferenceParams) -> list[types.Location] | None:
     if not (found := _at(ls, params.text_document, params.position)):
-        return None
+        return requirement_references(ls, params)
     document, symbol = found
     wanted = params.context.include_declaration
     return [
