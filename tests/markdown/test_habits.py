@@ -52,7 +52,18 @@ def test_boxes_ids_and_statuses(line, id, status):
     assert [(task.id, task.title, task.status) for task in read(line).nodes] == [(id, "Do it", status)]
 
 
-@pytest.mark.parametrize("title", ["S3 bucket", "P0: Fix it", "FR-001: It works", "~~Use Redis~~ Use Postgres"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        "B2 bucket",
+        "S3: Add it",
+        "E2E: Log in",
+        "K8s: Deploy",
+        "P0: Fix it",
+        "FR-001: It works",
+        "~~Use Redis~~ Use Postgres",
+    ],
+)
 def test_what_is_only_a_title(title):
     assert [(task.id, task.title, task.status) for task in read(f"- [ ] {title}").nodes] == [(None, title, "todo")]
 
@@ -78,7 +89,7 @@ def test_steps_with_labels_are_tasks():
 
 
 def test_coded_ids_name_each_other_and_nothing_else():
-    text = "- [ ] A1: a\n- [ ] B1: b (depends on S3 access)\n- [ ] B2: c (depends on [A1](#a1), B1, UTF-8)\n"
+    text = "- [ ] A1: a\n- [ ] B1: b (depends on R2 access)\n- [ ] B2: c (depends on [A1](#a1), B1, UTF-8)\n"
     assert (edges(read(text)), rules(text)) == ({"B2": ["A1", "B1"]}, [])
 
 
@@ -87,6 +98,7 @@ def test_coded_ids_name_each_other_and_nothing_else():
     [
         ("- [ ] T004 d — requires T001", {"T004": ["T001"]}),
         ("- [ ] T004 d\n  - Needs T001 and T002", {"T004": ["T001", "T002"]}),
+        ("- [ ] T4 d\n- [ ] T5 e; requires T4 GPUs", {}),
         ("- [ ] T000 d. Unblocks T002", {"T002": ["T000"]}),
         ("- [ ] T004 Remove the flag added in T001 before T003 runs", {}),
         ("\n| Task | Depends on | Blocks |\n|-|-|-|\n| T002 | T001 | T003 |\n", {"T002": ["T001"], "T003": ["T002"]}),

@@ -56,6 +56,7 @@ _ANY_ID = re.compile(r"T-?[0-9]|(?i:task)|任务|任務|タスク")
 _ANY_NUMBER = re.compile("[0-9]")
 _ANY_VERB = re.compile("depend|block|wait|依|requi|need|follow|after|gate|before|preced|[←→⟶►▶>]")
 _ANY_CLAUSE = re.compile(r"dep|block|wait|依|requires|needs|\(after", re.IGNORECASE)
+_MODEL_NAME = re.compile(r"T[0-9] (?!and\b|to\b|for\b)[A-Za-z]")  # "requires T4 GPUs"
 _CELL = re.compile(r"\|\s*+((?:\\.|[^|\\])*+)")
 _TASK_COLUMN = re.compile(r"[*_]{0,2}+(?:tasks?|id|#|任务|任務)(?!\w)", re.IGNORECASE)
 _NAMED = re.compile(r"(?:[\w*-]++ ){1,3}\(")  # "services (T003)"
@@ -164,7 +165,7 @@ def clauses(passage: Passage, at: int, taken: list[range], peers: Peers) -> Iter
             continue
         is_sure = verb["blocks"] or (verb["sure"] and _OPENS_CLAUSE.search(before))
         found = _ids_at(passage, verb.end(), len(text), bare=bool(is_sure), peers=peers)
-        if found.values:
+        if found.values and (verb["sure"] or not _MODEL_NAME.match(text, verb.end())):
             yield Clause(verb.start(), verb.end(), found.end, found.values, bool(verb["blocks"] or verb["also"]))
 
 
