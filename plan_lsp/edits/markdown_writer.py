@@ -70,7 +70,7 @@ class MarkdownWriter:
     def set_description(self, block: Block, text: str) -> list[Edit]:
         old, text = block.description.strip(), text.strip()
         if not block.is_task or not text.startswith(old):
-            raise Refusal("In Markdown a task's description can be added to, but has to be rewritten by hand.")
+            raise Refusal("In Markdown a description can be added to, but has to be rewritten by hand.")
         change = TaskChange(self._plan, block)
         lines = change.style.prose_lines(text[len(old) :])
         edits = change.appended(lines[:-1] if change.style.is_heading else lines)

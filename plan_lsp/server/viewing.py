@@ -110,8 +110,8 @@ class Views:
         if session := self._panels.pop(uri, None):
             session.close()
 
-    async def serve(self, uri: str) -> str:
-        """Gives the page's address. It is served for as long as the server runs."""
+    async def serve(self, uri: str) -> dict[str, str]:
+        """Gives the page's address, and one to hand to a browser. It is served for as long as the server runs."""
         from plan_lsp.view.web import Site
 
         def show(at: types.Range) -> None:
@@ -122,7 +122,7 @@ class Views:
             site = Site(_Buffer(self._ls, self._document(uri), show))
             await site.start()
             self._sites[uri] = site
-        return self._sites[uri].url
+        return {"url": self._sites[uri].url, "ticket": self._sites[uri].ticket()}
 
     def _document(self, uri: str) -> Document:
         if document := self._ls.documents.get(uri):

@@ -34,6 +34,7 @@ class Site:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._token = secrets.token_urlsafe(24)
+        self._tickets: set[str] = set()
         self._files = {path.name: path for path in PAGE.iterdir() if path.suffix in _TYPES}
         self._sessions: set[Session] = set()
         self._port = 0
@@ -45,6 +46,11 @@ class Site:
     @property
     def url(self) -> str:
         return f"http://{_ADDRESS}:{self._port}/{self._token}/"
+
+    def ticket(self) -> str:
+        """An address that leads to the page once. It is for a browser's command line, which other users can read."""
+        self._tickets.add(ticket := secrets.token_urlsafe(24))
+        return f"http://{_ADDRESS}:{self._port}/{ticket}/"
 
     async def start(self, port: int = 0) -> None:
         await self._runner.setup()
@@ -66,14 +72,14 @@ class Site:
     async def _guard(self, request: web.Request, handler: _Handler) -> web.StreamResponse:
         """Host stops a name that has been pointed at this machine; Origin stops another site's scripts."""
         host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        token = request.match_info.get("token", "").encode(errors="replace")
-        if (
-            host not in (f"{_ADDRESS}:{self._port}", f"localhost:{self._port}")
-            or origin not in (None, f"http://{host}")
-            or not secrets.compare_digest(token, self._token.encode())
-        ):
-            return web.Response(status=403, text="Open the whole address that you were given.", headers=_HEADERS)
-        return await handler(request)
+        token = request.match_info.get("token", "")
+        if host in (f"{_ADDRESS}:{self._port}", f"localhost:{self._port}") and origin in (None, f"http://{host}"):
+            if secrets.compare_digest(token.encode(errors="replace"), self._token.encode()):
+                return await handler(request)
+            if token in self._tickets:
+                self._tickets.remove(token)
+                return web.Response(status=303, headers={**_HEADERS, "Location": self.url})
+        return web.Response(status=403, text="Open the whole address that you were given.", headers=_HEADERS)
 
     async def _file(self, request: web.Request) -> web.Response:
         path = self._files.get(request.match_info["name"] or "index.html")

@@ -39,6 +39,17 @@ async def test_only_the_whole_address_from_the_page_itself_is_answered(open_page
     assert (await open_page(name="b.plan")).url.split("/")[3] != url.parts[1]
 
 
+async def test_the_address_for_a_command_line_works_once(editor):
+    buffer = editor.open("task a\n")
+    served = await editor.client.protocol.send_request_async("plan/view/serve", {"uri": buffer.uri})
+    assert URL(served.url).parts[1] not in served.ticket
+    async with aiohttp.ClientSession() as client:
+        async with client.get(served.ticket) as response:
+            assert (response.status, str(response.url)) == (200, served.url)
+        async with client.get(served.ticket) as response:
+            assert response.status == 403
+
+
 @pytest.mark.parametrize(("name", "cause"), [("missing.plan", "No such file"), ("-", "standard input")])
 def test_what_cannot_be_followed_is_refused(repo, name, cause):
     outcome = plan("view", name, "--no-open")

@@ -43,7 +43,7 @@ async def _serve(file: str, port: int, opens: bool) -> None:
         say(site.url)
         complain(f"Showing {file}. Press Ctrl+C to stop.")
         if opens:  # a browser that runs in the terminal would block
-            threading.Thread(target=webbrowser.open, args=(site.url,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(site.ticket(),), daemon=True).start()
         await host.watch()
     finally:
         await site.stop()

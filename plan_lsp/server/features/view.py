@@ -40,4 +40,4 @@ def register(server: PlanServer) -> None:
 
     @server.feature("plan/view/serve")
     async def serve(params: dict[str, Any]) -> dict[str, str]:
-        return {"url": await views().serve(params["uri"])}
+        return await views().serve(params["uri"])

@@ -11,7 +11,7 @@ function M.open()
       return vim.notify(error.message, vim.log.levels.ERROR)
     end
     vim.notify("The graph is at " .. result.url)
-    vim.ui.open(result.url) -- with no browser to open, the address above still serves
+    vim.ui.open(result.ticket) -- with no browser to open, the address above still serves
   end, 0)
 end
 
