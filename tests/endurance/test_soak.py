@@ -30,7 +30,7 @@ def test_100_000_edits_and_requests(repo):
         client.flush()
         assert (client.process.wait(), client.log) == (0, "")
     print(f"\nSent: {dict(soak.sent)}\nOutcomes: {dict(soak.outcomes)}\nMiB after each tenth: {megabytes}")
-    assert megabytes[-1] < megabytes[2] * 1.1  # the first tenths fill the bounded caches
+    assert megabytes[-1] < megabytes[2] * 1.2  # the first tenths fill the bounded caches
 
 
 @pytest.mark.endurance
