@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from plan_lsp.edits.moving import moved
 from plan_lsp.edits.render import NewBlock
 from plan_lsp.edits.writer import writer_for
+from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
 from plan_lsp.text import Edit, Span, apply_edits, last_first, line_change, narrowed
@@ -59,7 +60,10 @@ class Draft:
         # The comments above the first block are a block of no size, whose handle a new first block may take.
         old = {block for block in self.plan.blocks if block.tree.size}
         self.apply(self.writer.insert(blocks, after and self[after], before and self[before]))
-        return [block for block in self.plan.blocks if block not in old and block.tree.size]
+        made = [block for block in self.plan.blocks if block not in old and block.tree.size]
+        if len(made) < len(blocks):  # in Markdown, a heading below became part of the new task
+            raise Refusal("Adding this here would change how the lines below are read, so nothing was changed.")
+        return made
 
     def remove(self, block: Block) -> None:
         self.apply(self.writer.remove(self[block]))
