@@ -85,7 +85,7 @@ def _requirements(plan: Plan) -> list[str]:
 
 
 def _cited(context: Context, task: Block, root: Path | None) -> list[str]:
-    if not task.tree.marks:  # a `.plan` file never pays for this import
+    if not task.tree.marks:  # most tasks never pay for this import
         return []
     from plan_lsp.planner.repository import Repository
 

@@ -1,17 +1,18 @@
 """Cuts a block's lines into fields, prose and comments. It never fails."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from plan_lsp.syntax.fields import is_comment, parse_field
 from plan_lsp.syntax.header import BOM, parse_header, starts_block
 from plan_lsp.syntax.keys import parse_head
 from plan_lsp.syntax.passages import Piece, dedented, joined
 from plan_lsp.syntax.schema import key_of
-from plan_lsp.syntax.tree import BlockType, Field, Problem, Tree
+from plan_lsp.syntax.tree import MAYBE_NEEDS, NODE_TYPES, BlockType, Field, Mark, Problem, Tree, Value
 from plan_lsp.text import Span, indent_of
 
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_BARE_NEEDS = re.compile(r"(?:needs|depends on)(?=\s)", re.IGNORECASE)
 
 
 def parse_block(lines: Sequence[str]) -> Tree:
@@ -48,7 +49,15 @@ def parse_block(lines: Sequence[str]) -> Tree:
         at = stop
     prose = tuple(value for passage in passages if passage and (value := joined(dedented(passage))))
     problems += _repeats(head.type, fields)
-    return Tree(head.type, head.header, head.id, head.title, tuple(fields), prose, tuple(problems), size)
+    marks = tuple(_maybe_needs(prose)) if prose and head.type in NODE_TYPES else ()
+    return Tree(head.type, head.header, head.id, head.title, tuple(fields), prose, tuple(problems), size, marks=marks)
+
+
+def _maybe_needs(prose: Sequence[Value]) -> Iterator[Mark]:
+    """Whether `needs review` lacks its colon depends on the plan's ids. A mark holds the list, at the key."""
+    for text, (line, column, end_line, _), *_ in prose:
+        if line == end_line and (key := _BARE_NEEDS.match(text)):
+            yield Mark(MAYBE_NEEDS, Value(text[key.end() :], Span(line, column, line, column + key.end())))
 
 
 def _end_of_field(block: BlockType, body: Sequence[Piece], at: int, indent: str) -> int:

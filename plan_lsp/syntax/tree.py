@@ -91,6 +91,7 @@ class Link(NamedTuple):
 
 
 CITES, DEFINES, WAVE = "cited requirement", "defined requirement", "wave"
+MAYBE_NEEDS = "needs with no colon"
 
 
 class Mark(NamedTuple):

@@ -22,6 +22,7 @@ RULED = "owner x\nowner y\n  after: x\n"
     ("title", "text"),
     [
         ("Change to `api`", "task api\ntask b\n  needs: $0[apj|api] # why\n"),
+        ("Change to `needs:`", "task api\ntask b\n  $0[depends on|needs:] api\n"),
         ("Create the task `x`", "task a\n\n[|task x\n\n]# on b\ntask b\n  needs: $0x\n"),
         ("Remove `none` from `needs`", "task b\n[  needs: $0none\n|]"),
         ("Change to `takes: x`", "task a\n  gives: x\ntask b\n  $0[needs|takes]: x\n"),

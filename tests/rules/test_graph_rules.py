@@ -191,3 +191,22 @@ def test_a_mistyped_dependency_is_not_also_a_conflict_or_a_missing_file():
           touches: a.py
     """
     expect(text, disk=EmptyDisk())
+
+
+def test_needs_with_no_colon_is_a_fault_only_if_it_names_tasks():
+    expect("""
+        task api
+        task docs
+        task a
+          needs api, docs
+          ^^^^^ unknown-field: Did you mean `needs:`?
+        task b
+          owner: ann
+          Depends on api
+          ^^^^^^^^^^ unknown-field
+        task c
+          needs review
+        task d
+          The panel
+          needs api
+    """)
