@@ -13,6 +13,7 @@ from shapes import Sample
 Call = tuple[str, Message]
 
 SHARED = ["hover", "completion", "documentSymbol", "foldingRange"]  # the JSON server has these too
+_HIERARCHY = ["incomingCalls", "outgoingCalls"]
 # What VS Code asks after a letter is typed, beside diagnostics.
 _BURST = [
     *("completion", "documentHighlight", "codeAction", "documentSymbol", "foldingRange"),
@@ -47,7 +48,7 @@ def measure(sample: Sample, rounds: int, seed: int, edit: Callable[[Typist], Typ
     typist, rng = Typist(sample, seed), random.Random(seed)
     places = _after(sample, ("needs: ", "depends on "))
     with opened(sample) as buffer:
-        names = list(calls(buffer.uri, 0, 0))
+        names = [*calls(buffer.uri, 0, 0), *_HIERARCHY]
         return _time(buffer, [*names, "burst"], rounds, lambda: (edit(typist), rng.choice(places)))
 
 
@@ -71,6 +72,9 @@ def _time(
         for _ in range(rounds):
             typed, (line, column) = choose()
             known = calls(buffer.uri, line, column + 1)
+            if name in _HIERARCHY:
+                (item,) = buffer.client.request(*known["prepareCallHierarchy"])
+                known[name] = f"callHierarchy/{name}", {"item": item}
             sent = [buffer.client.pull(buffer.uri), *map(known.__getitem__, _BURST)] if name == "burst" else None
             began = time.perf_counter()
             buffer.type(typed)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import subprocess
 import sys
 import time
@@ -25,6 +26,7 @@ def _commands(file: str, middle: str) -> dict[str, list[str]]:
         "fmt": ["fmt", file],
         "explain": ["explain", "late"],
         "schedule": ["schedule", file],
+        "schedule, with a forecast": ["schedule", "ranges.plan"],
         "ready": ["ready", file],
         "handoff": ["handoff", file, middle],
         "set": ["set", file, "t0", "status=done"],
@@ -64,6 +66,7 @@ def measure(sample: Sample, rounds: int) -> dict[str, list[float]]:
     times = defaultdict(list)
     with saved(sample) as (root, path):
         (root / "big.json").write_bytes(subprocess.check_output(["plan", "export", path, "--to", "json"]))
+        (root / "ranges.plan").write_text(re.sub(r"(estimate: \d)h", r"\1-9h", sample.text), encoding="utf-8")
         for _ in range(rounds):
             times["import lark"].append(milliseconds([sys.executable, "-c", "import lark"], root))
             for name, arguments in _commands(sample.file, _middle(sample)).items():

@@ -1,5 +1,7 @@
 """The call hierarchy: outgoing calls are what a task waits for, and incoming calls are what waits for it."""
 
+from itertools import chain
+
 from lsprotocol import types
 
 from plan_lsp.ide.hierarchy import waited_for_by, waits_for
@@ -57,4 +59,4 @@ def _item(document: Document, block: Block) -> types.CallHierarchyItem:
 def _block(document: Document, item: types.CallHierarchyItem) -> Block | None:
     """The tree stays open while the user types, so the block may have moved."""
     there = document.plan.block_at(item.range.start.line)
-    return next((b for b in (there, *document.plan.nodes) if b and b.is_node and name_of(b) == item.name), None)
+    return next((b for b in chain([there], document.plan.nodes) if b and b.is_node and name_of(b) == item.name), None)
