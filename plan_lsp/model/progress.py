@@ -54,9 +54,20 @@ def waiting_for(plan: Plan, block: Block) -> list[Block]:
     return holders(block, working_order(plan).needs, settled(plan))
 
 
+@derived("layout", "nodes", "status")
+def shelved(plan: Plan) -> Mapping[Block, Block]:
+    """Each subtask that is part of a blocked or dropped task, and that task."""
+    stopped = {block for block in plan.having("status") if block.status in ("blocked", "dropped")}
+    found: dict[Block, Block] = {}
+    for child, parent in plan.reader.parents(plan.blocks).items() if stopped else ():
+        if parent in stopped or parent in found:
+            found[child] = found.get(parent, parent)
+    return found
+
+
 def is_ready(plan: Plan, block: Block) -> bool:
     """Whether it is a task that is still to do and that nothing holds back."""
-    if not block.is_task or block.status != "todo" or block in plan.graph.unresolved:
+    if not block.is_task or block.status != "todo" or block in plan.graph.unresolved or block in shelved(plan):
         return False
     return settled(plan).issuperset(working_order(plan).needs[block])
 

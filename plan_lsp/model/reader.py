@@ -35,6 +35,9 @@ class Reader(Protocol):
     def implied(self, blocks: Sequence[Block]) -> Mapping[Block, Sequence[Block]]:
         """What blocks wait for only by the format's conventions. It orders the work and raises no diagnostic."""
 
+    def parents(self, blocks: Sequence[Block]) -> Mapping[Block, Block]:
+        """The task that each subtask is part of, in file order."""
+
 
 def reads_markdown(reader: Reader) -> bool:
     """Asked by name, so that a `.plan` file never loads the Markdown reader."""
@@ -56,4 +59,7 @@ class PlanReader:
         return Splice(first, stop, [(a, parse_block(lines[a:b])) for a, b in pairwise([*cuts, end])])
 
     def implied(self, blocks: Sequence[Block]) -> Mapping[Block, Sequence[Block]]:
+        return {}
+
+    def parents(self, blocks: Sequence[Block]) -> Mapping[Block, Block]:
         return {}

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from plan_lsp.model.block import Block
 from plan_lsp.model.order import reachable, working_order
 from plan_lsp.model.plan import Plan
-from plan_lsp.model.progress import is_ready, settled, waiting_for
+from plan_lsp.model.progress import is_ready, settled, shelved, waiting_for
 from plan_lsp.model.schedule import urgency
 from plan_lsp.model.work import day_of
 from plan_lsp.syntax.tree import BlockType
@@ -66,6 +66,8 @@ def held(plan: Plan, owner: str | None = None, most: int | None = None) -> dict[
         elif task in plan.graph.unresolved:
             missing = [each.value.text for each in plan.graph.references(task) if each.target is None]
             reasons[task] = f"waits for {listed(missing)}, which the plan does not have"
+        elif whole := shelved(plan).get(task):
+            reasons[task] = f"is part of {whole.label}, which is {whole.status}"
         elif not is_ready(plan, task):
             if (needs := tuple(working_order(plan).needs[task])) not in worded:
                 worded[needs] = f"waits for {listed([_state(each) for each in waiting_for(plan, task)], most=4)}"

@@ -73,3 +73,13 @@ def test_cited_requirements_go_with_a_task_unless_they_are_ignored(file, repo, c
     assert ("SHALL store" in out, "SHALL serve" in out) == (True, False)
     (repo / ".gitignore").write_text("requirements.md\n")
     assert "SHALL" not in plan(*command, file.name, "1").out
+
+
+@pytest.mark.parametrize(("written", "status"), [("Blocked", "blocked"), ("Cancelled", "dropped")])
+def test_no_part_of_a_stopped_task_is_ready(repo, written, status):
+    text = f"- [ ] 1. Export\n  - Status: {written}\n  - [ ] 1.1 Store it\n    - [ ] 1.1.1 Add the table\n"
+    (repo / "a.plan.md").write_text(text)
+    assert plan("ready", "a.plan.md", "--format", "json").json == []
+    assert plan("ready", "a.plan.md").out.count(f"is part of 1, which is {status}") == 2
+    (repo / "a.plan.md").write_text(text.replace(written, "Todo"))
+    assert [task["id"] for task in plan("ready", "a.plan.md", "--format", "json").json] == ["1.1.1"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from plan_lsp.formats.markdown.notes import carried_over
-from plan_lsp.formats.markdown.order import implied_order
+from plan_lsp.formats.markdown.order import implied_order, parents
 from plan_lsp.formats.markdown.rows import rows_of
 from plan_lsp.formats.markdown.sections import Scope, cuts
 from plan_lsp.formats.markdown.trees import layout_of, parse_block
@@ -62,3 +62,6 @@ class MarkdownReader:
 
     def implied(self, blocks: Sequence[Block]) -> Mapping[Block, Sequence[Block]]:
         return implied_order(blocks)
+
+    def parents(self, blocks: Sequence[Block]) -> Mapping[Block, Block]:
+        return parents(blocks)
