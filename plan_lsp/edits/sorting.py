@@ -10,7 +10,7 @@ from plan_lsp.edits.moving import moved
 from plan_lsp.edits.tasks import above
 from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.order import Order, reachable, tangles
+from plan_lsp.model.order import Order, on_a_cycle, reachable
 from plan_lsp.model.plan import Plan
 from plan_lsp.syntax.tree import BlockType
 from plan_lsp.text import Edit
@@ -35,9 +35,8 @@ def is_unsorted(plan: Plan) -> bool:
     forward = plan.graph.forward
     if not forward or not can_sort(plan):
         return False
-    tangle_of = {block: tangle for tangle in tangles(plan) for block in tangle}
     return any(
-        need.line > block.line and need not in tangle_of.get(block, ()) and sort_mends(plan, block, need)
+        need.line > block.line and not on_a_cycle(plan, block, need) and sort_mends(plan, block, need)
         for block in forward
         for need in block.needs
     )
@@ -47,13 +46,12 @@ def sort(plan: Plan) -> list[Edit]:
     """No block leaves its phase or passes a line that cannot be read. The edges of a cycle are left as they are."""
     if is_plan_text(plan) and not can_sort(plan):
         raise Refusal("Two blocks share a name. Rename one of them first.")
-    tangle_of = {block: tangle for tangle in tangles(plan) for block in tangle}
     below: defaultdict[Block | None, list[Block]] = defaultdict(list)
     for blocks in _stretches(plan):
         if plan.graph.forward.isdisjoint(blocks):
             continue
         within = set(blocks)
-        needs = {b: [n for n in b.needs if n in within and n not in tangle_of.get(b, ())] for b in blocks}
+        needs = {b: [n for n in b.needs if n in within and not on_a_cycle(plan, b, n)] for b in blocks}
         staying = _staying(needs)
         anchor = above(plan, blocks[0])
         for block in _arranged(needs, staying):

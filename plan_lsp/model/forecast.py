@@ -41,7 +41,7 @@ def forecast(times: Timeline) -> Forecast | None:
     for block in blocks:
         if block in work.done:
             continue
-        owners = [hands[name] for name in times.owners.get(block, ())]
+        owners = [hands[name] for name in block.owners] if block in work.effort else []
         bounds = [finish[need] for need in work.order.needs[block]]
         bounds += [free for owner in owners if (free := owner.free_one())]
         if block in work.release:

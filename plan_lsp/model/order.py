@@ -127,3 +127,13 @@ def tangles(plan: Plan) -> list[set[Block]]:
     groups = strong_components(below, lambda block: block.needs if block.line >= top else ())
     cyclic = [set(group) for group in groups if len(group) > 1 or group[0] in group[0].needs]
     return sorted(cyclic, key=lambda group: min(map(line_of, group)))
+
+
+@derived("edges")
+def _tangle_of(plan: Plan) -> Mapping[Block, set[Block]]:
+    return {block: tangle for tangle in tangles(plan) for block in tangle}
+
+
+def on_a_cycle(plan: Plan, block: Block, need: Block) -> bool:
+    """Whether the edge between these two is part of one."""
+    return need in _tangle_of(plan).get(block, ())

@@ -40,11 +40,6 @@ class Timeline:
         return Schedule(self.work)
 
     @cached_property
-    def owners(self) -> Mapping[Block, Sequence[str]]:
-        """A task with several owners occupies them all, and one with none occupies nobody."""
-        return {block: block.owners for block in self.work.effort if block.owners}
-
-    @cached_property
     def _placing(self) -> Placing:
         return self._leveller.best(self.unlimited)
 
@@ -113,15 +108,21 @@ class Timeline:
             return min(needs, key=line_of)
         if self.work.release.get(block) == start:
             return None
-        # An owner is free when a task of its own ends, and only the tasks that end just then are looked at.
-        ends, blocks = self._by_end
-        ending = blocks[bisect_left(ends, start - ROUNDING) : bisect_right(ends, start + ROUNDING)]
-        return next((b for name in block.owners for b in ending if name in b.owners and self.start[b] < start), None)
+        before = (other for name in block.owners for other in self._ending_at(name, start))
+        return next((other for other in before if self.start[other] < start), None)
+
+    def _ending_at(self, owner: str, hour: float) -> Sequence[Block]:
+        tasks, end = self._by_owner.get(owner, ()), self.end.__getitem__
+        return tasks[bisect_left(tasks, hour - ROUNDING, key=end) : bisect_right(tasks, hour + ROUNDING, key=end)]
 
     @cached_property
-    def _by_end(self) -> tuple[list[float], list[Block]]:
-        blocks = sorted(self.work.effort, key=self.end.__getitem__)
-        return list(map(self.end.__getitem__, blocks)), blocks
+    def _by_owner(self) -> Mapping[str, Sequence[Block]]:
+        """The tasks that occupy each, by their ends."""
+        found: dict[str, list[Block]] = {}
+        for block in sorted(self.work.effort, key=self.end.__getitem__):
+            for name in block.owners:
+                found.setdefault(name, []).append(block)
+        return found
 
 
 def capacity_of(plan: Plan, owner: str) -> int:

@@ -25,21 +25,20 @@ from functools import partial
 
 from plan_lsp.edits.action import Action
 from plan_lsp.edits.sorting import can_sort, move_above, move_below, sort, sort_mends
-from plan_lsp.model.order import tangles
+from plan_lsp.model.order import on_a_cycle
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
 
 
 def check(context: Context) -> Iterator[Finding]:
     graph = context.plan.graph
-    tangle_of = {block: tangle for tangle in tangles(context.plan) for block in tangle}
     for block in graph.forward:
         reported = set()
         for _, value, site, target in graph.references(block):
             if (
                 target
                 and target.line > block.line
-                and target not in tangle_of.get(block, ())
+                and not on_a_cycle(context.plan, block, target)
                 and target not in reported
             ):
                 reported.add(target)

@@ -97,16 +97,12 @@ def _demands(plan: Plan) -> Iterator[Demand]:
 @derived("owner", "kind", "status", "nodes")
 def _members(plan: Plan) -> defaultdict[tuple[str, str | None], list[Block]]:
     """The tasks of each owner and each kind, in file order."""
-    owned: defaultdict[str, list[Block]] = defaultdict(list)
-    for block in plan.nodes:
-        if block.status != "dropped" and block.is_task:
-            for name in block.owners:
-                owned[name].append(block)
-    members = defaultdict[tuple[str, str | None], list[Block]](list, {("owner", n): own for n, own in owned.items()})
-    for block in plan.having("kind"):
-        if block.status != "dropped" and block.is_task:
-            for name in set(block.texts("kind")):
-                members["kind", name].append(block)
+    members: defaultdict[tuple[str, str | None], list[Block]] = defaultdict(list)
+    for key, blocks in (("owner", plan.nodes), ("kind", plan.having("kind"))):
+        for block in blocks:
+            if block.is_task and block.status != "dropped":
+                for name in block.owners if key == "owner" else set(block.texts(key)):
+                    members[key, name].append(block)
     return members
 
 

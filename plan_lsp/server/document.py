@@ -32,13 +32,11 @@ class Document:
     def context(self) -> Context:
         return self.checker.context
 
-    def change(self, version: int, changes: Iterable[types.TextDocumentContentChangeEvent]) -> None:
-        self.version = version
-        for change in changes:
-            if isinstance(change, types.TextDocumentContentChangePartial):
-                self.plan.edit(Edit(self.span(change.range), change.text))
-            else:
-                self.plan.set_text(change.text)
+    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            self.plan.edit(Edit(self.span(change.range), change.text))
+        else:
+            self.plan.set_text(change.text)
 
     def disk_changed(self, settings: Settings) -> None:
         if self.folder:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from plan_lsp.model.block import Block, line_of
-from plan_lsp.model.order import tangles, working_order
+from plan_lsp.model.order import on_a_cycle, working_order
 from plan_lsp.model.plan import Plan
 from plan_lsp.model.progress import totals
 from plan_lsp.view import drawing
@@ -84,7 +84,6 @@ def graph_picture(
         parts[key] = drawing.phase_markup(key, shortened(phase.title, 200), progress, frame)
         extent.append(frame)
 
-    tangle_of = {block: n for n, tangle in enumerate(tangles(plan)) for block in tangle}
     for tail, head in structure.edges:
         need, block = blocks[tail], blocks[head]
         route = layout.routes.get((tail, head), ())
@@ -92,7 +91,7 @@ def graph_picture(
             route = drawing.direct_route(boxes[tail], boxes[head], structure.direction)
         classes = (
             " critical" * ((need, block) in deck.critical_edges)
-            + " cycle" * (tangle_of.get(need, -1) == tangle_of.get(block))
+            + " cycle" * on_a_cycle(plan, block, need)
             + " implied" * (need not in block.needs)
         )
         parts[f"{tail}-{head}"] = drawing.edge_markup(tail, head, route, classes, across)

@@ -50,7 +50,7 @@ def did_change(ls: PlanServer, params: types.DidChangeTextDocumentParams) -> Non
     for change in changes:
         if refused is None:
             try:
-                document.change(version, [change])
+                document.change(change)
                 continue
             except TooLarge:
                 refused = Refused(document.plan.lines.copy(), document.plan.size, encoding_of(ls))
