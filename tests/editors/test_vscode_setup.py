@@ -14,6 +14,12 @@ from tests.support.waiting import becomes, eventually
 
 pytestmark = [pytest.mark.editors, pytest.mark.timeout(900)]  # the first test may install VS Code
 
+BUSY_MACHINE = """{
+  const whenIdle = requestIdleCallback.bind(window);
+  window.requestIdleCallback = (job, options) =>
+    options?.timeout ? setTimeout(() => whenIdle(job, options), 1000) : whenIdle(job, options);
+}"""
+
 
 def servers():
     """The running servers that this test's VS Code started."""
@@ -68,11 +74,12 @@ def test_a_repository_supplies_no_program_and_no_setting(start_vscode, repo, tru
 
 def test_a_wrong_server_path_is_named(start_vscode):
     vscode = start_vscode({"plan.serverPath": "bin/plan-lsp"})
+    vscode.page.add_init_script(BUSY_MACHINE)
     vscode.open(PLAN)
     vscode.see(".notification-toast", 'absolute path of plan-lsp, and "bin/plan-lsp" is not')
     vscode.see(".statusbar-item:has(.codicon-warning)", "Plan")
     vscode.command("Plan: Show Output")
-    vscode.see(".output-view", "bin/plan-lsp")
+    assert "extension.js" not in vscode.see(".output-view", "bin/plan-lsp").inner_text()  # no stack trace
 
 
 def test_a_stored_key_reaches_the_server_until_it_is_forgotten(start_vscode):

@@ -19,6 +19,8 @@ from tests.support.waiting import eventually
 EXTENSION = programs.ROOT / "editors/vscode"
 PATIENCE_MS = 60_000
 
+# VS Code sets up log channels and much else in idle time, and drops what is asked of them before this mark.
+_STARTED = "code/didCreateWorkbenchContributions/3"
 _QUIET = ["--disable-telemetry", "--disable-update-check"]
 _VARIABLES = {
     "EXTENSIONS_GALLERY": "{}",
@@ -77,6 +79,7 @@ class VSCode:
         payload = json.dumps([["openFile", self.path.as_uri().replace("file://", f"vscode-remote://{self.host}")]])
         self.page.goto(f"http://{self.host}/?{urlencode({'folder': self.root, 'payload': payload})}")
         self.page.locator(".editor-instance .view-line").first.wait_for()
+        self.page.wait_for_function("mark => performance.getEntriesByName(mark).length", arg=_STARTED)
         return self.path
 
     def text(self):

@@ -76,7 +76,7 @@ export class Server {
   }
 
   private async report(error: Error): Promise<void> {
-    this.log.error(error);
+    this.log.error(error.message);
     if (await vscode.window.showErrorMessage(error.message, "Show Output")) {
       this.log.show();
     }
