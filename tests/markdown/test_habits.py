@@ -5,6 +5,7 @@ import pytest
 from plan_lsp.edits.draft import Draft
 from plan_lsp.edits.tasks import insert_before
 from plan_lsp.errors import Refusal
+from plan_lsp.model.order import working_order
 from plan_lsp.rules.checker import check
 from tests.markdown.samples import read
 from tests.markdown.test_reading import edges, ready
@@ -251,3 +252,43 @@ def test_a_story_may_wait_for_another(sentence, expected):
 )
 def test_a_task_that_markdown_hides_is_reported(text, faults):
     assert rules(text) == faults
+
+
+@pytest.mark.parametrize(
+    ("one", "two"),
+    [
+        ("- [x] 1. a", "- [ ] 2. b (depends on 1)"),
+        ("- [x] 1.1 a", "- [ ] 1.2 b (depends on 1.1)"),
+        ("### Task 1: a ✅\n**Dependencies:** None", "### Task 2: b\n**Dependencies:** Task 1"),
+        ("### Step 1: a\n**Status:** Done", "### Step 2: b\n**Depends on:** Step 1"),
+    ],
+)
+def test_numbering_that_starts_again_is_no_fault_and_keeps_the_order(one, two):
+    undone = one.replace("[x]", "[ ]").replace(" ✅", "").replace("Done", "Todo")
+    text = f"## Phase 1\n{one}\n{two}\n## Phase 2\n{undone}\n{two}\n"
+    plan = read(text)
+    first, second, third, fourth = plan.nodes
+    assert rules(text) == []
+    assert (second.needs, third.id, fourth.id, fourth.needs) == ((first,), None, None, ())
+    assert third in working_order(plan).needs[fourth]
+
+
+def test_a_numbered_list_inside_a_task_leaves_the_outer_numbers_alone():
+    text = "- [ ] 1. a\n  - [ ] 1. b\n  - [ ] 2. c\n- [ ] 2. d (depends on 1)\n"
+    assert [task.id for task in read(text).nodes] == ["1", None, None, "2"]
+    assert rules(text) == []
+
+
+@pytest.mark.parametrize("text", ["- [ ] 1. a\n- [ ] 1. b\n", "## A\n- [ ] 1. a\n- [ ] 2. b\n## B\n- [ ] 2. c\n"])
+def test_a_number_used_twice_in_one_count_is_a_fault(text):
+    assert rules(text) == ["duplicate-id"]
+
+
+def test_a_first_task_that_was_moved_down_keeps_its_id():
+    assert [task.id for task in read("## Open\n- [ ] 2. b\n## Done\n- [x] 1. a\n").nodes] == ["2", "1"]
+
+
+@pytest.mark.parametrize("title", ["1.5 hours of review", "2.5 GB of logs go", "UTF-8: check it", "SHA-256: sign it"])
+def test_an_amount_or_a_standard_is_no_id(title):
+    (task,) = read(f"- [ ] {title}\n").nodes
+    assert (task.id, task.title) == (None, title)

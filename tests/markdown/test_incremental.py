@@ -19,7 +19,7 @@ PIECES = [
     *("\nT006 → T004-T005\n", "\nT099 depends on T001\n", "  - _Depends: 1, 2.1_\n", "T00", "[NEEDS CLARIFICATION: a]"),
     *("\n    2. [ ] 2.1.1 c\n", "\n  text\n", "\n- - [ ] d\n", "\n-\n  ", "\n\t- [ ] e\n", "\n  ## f\n", "\n  ```\n"),
     *("\n## Step 2: g\n", "\n**Status**: Done\n", "~~", "\n| Task | Depends on |\n| T002 | T001 |\n", "\n-[ ] h"),
-    *("\n- US2 depends on US1\n", "\n- [ ] 1.0 i\n"),
+    *("\n- US2 depends on US1\n", "\n- [ ] 1.0 i\n", "\n## Again\n- [ ] 1. j\n", "\n  - [ ] 1. k\n"),
     '\n```json\n{"waves": [{"tasks": ["2.1", "7"]}, {"tasks": ["1.1"]}]}\n```\n',
 ]
 

@@ -11,8 +11,9 @@ _REST = r"[0-9]{1,9}+[a-zA-Z]?+(?:\.[0-9]{1,9}+[a-z]?+){0,8}+(?![0-9A-Za-z]|_[0-
 LETTERED = rf"(?:T|TASK-|T-){_REST}"  # T014, T110a, T001.1
 NUMBERED = _REST  # 2, 2.1, 11b.1
 ANY = rf"(?:[A-Z]{{1,4}}-?)?{_REST}"  # after the word "Task"
-# AUTH-2, B2. Not the usual codes of requirements, decisions, risks and priorities, nor `S3`, `E2E` or `K8s`.
-CODED = rf"(?!(?:N?FR|SC|US|AC|REQ|ADR|RISK)-|[PQV][0-9]|S3\b|[A-Z][0-9]++[A-Zf-z])(?:[A-Z]{{1,8}}-|[A-Z]){_REST}"
+# AUTH-2, B2. Not the usual codes of requirements, decisions, risks and priorities, nor `S3`, `E2E` or `UTF-8`.
+_OTHER_CODES = "N?FR|SC|US|AC|REQ|ADR|RISK|UTF|SHA|AES|ISO|RFC|CVE|GPT"
+CODED = rf"(?!(?:{_OTHER_CODES})-|[PQV][0-9]|S3\b|[A-Z][0-9]++[A-Zf-z])(?:[A-Z]{{1,8}}-|[A-Z]){_REST}"
 STEP_WORD = r"(?i:steps?)\s++#?"
 TASK_WORD = r"(?:(?i:tasks?)\s++#?|(?:任务|任務|タスク)\s*+)"
 

@@ -18,6 +18,7 @@ _ITEM = re.compile(
     rf"|(?P<numbered>{NUMBERED})(?:(?=[.)](?:[\s*_]|$))|(?<=[0-9a-z])(?P<dotless>)(?=[\s*_:]|$|[^\x00-\x7f]))"
     r")\]?)?"
 )
+_UNIT = re.compile(r" (?:hours|days|weeks|months|minutes|seconds|ms|[kKMGT]B)\b")
 _PLAIN_ITEM = re.compile(BOX)
 _HEADING = re.compile(
     rf"(?:{BOX})?[^\w*\[]{{0,6}}+(?P<open>[*_]{{0,2}}+)\[?"
@@ -49,6 +50,8 @@ class Scope(NamedTuple):
     criteria_depth: int | None = None  # items deeper than this belong to a label over criteria
     requirement: str = ""  # the number in a spec's heading that holds this place
     requirement_level: int = 0
+    first: str = ""  # `1` or `1.1`, once a task above has been that
+    recount: int = 0  # the count has started again, so from this depth on a number is no id
 
 
 class Cut(NamedTuple):
@@ -57,6 +60,7 @@ class Cut(NamedTuple):
     scope: Scope  # as it is above this line
     id: tuple[int, int] | None = None  # columns
     rest: int = 0  # the column after the checkbox and the id
+    is_recounted: bool = False  # its numbers may mean more than one task
 
 
 def cuts(rows: Sequence[Row], scope: Scope, is_spec: bool) -> Iterator[Cut]:
@@ -68,19 +72,40 @@ def cuts(rows: Sequence[Row], scope: Scope, is_spec: bool) -> Iterator[Cut]:
             cut, after = found
         else:
             after = _past_text(row, scope)
+        if cut:
+            cut, after = _counted(cut, row, after)
         if cut or not line:
             yield cut or Cut(0, BlockType.OTHER, scope)
         scope = after
 
 
+def _counted(cut: Cut, row: Row, after: Scope) -> tuple[Cut, Scope]:
+    """Notices a count that starts again under a new heading, or in a list inside a task."""
+    scope, depth = cut.scope, max(row.depth, 1)
+    recount = scope.recount if depth >= scope.recount else 0
+    task = cut if cut.type is BlockType.TASK else _as_step(cut, row)
+    id = row.text[slice(*task.id)] if task and task.id else ""
+    if id in ("1", "1.1") and not scope.first:
+        after = after._replace(first=id)
+    elif id and id == scope.first and not recount and (row.depth > scope.listed or not (row.depth or scope.task_level)):
+        recount = depth
+    if recount != after.recount:
+        after = after._replace(recount=recount)
+    return cut._replace(is_recounted=True) if recount else cut, after
+
+
+def _as_step(cut: Cut, row: Row) -> Cut | None:
+    match = _MAYBE_TASK.match(row.text, row.start) if cut.type is BlockType.PHASE and not cut.scope.named else None
+    return cut._replace(type=BlockType.TASK, id=match.span("id"), rest=match.end()) if match else None
+
+
 def as_labelled_task(cut: Cut, rows: Sequence[Row]) -> Cut | None:
     """`## Step 2` and `### AUTH-2` often only group others, so they are tasks only if they have a task's labels."""
-    match = _MAYBE_TASK.match(rows[0].text, rows[0].start) if cut.type is BlockType.PHASE else None
-    if match is None or cut.scope.named:
+    if not (task := _as_step(cut, rows[0])):
         return None
     texts = (row.text[row.start :] for row in rows[1:] if row.kind is not Kind.CODE)
     if any(label.key in ("status", "needs", "estimate", "owner") for text in texts for label in labels_in(text)):
-        return cut._replace(type=BlockType.TASK, id=match.span("id"), rest=match.end())
+        return task
     return None
 
 
@@ -118,8 +143,8 @@ def _item(line: int, row: Row, scope: Scope) -> tuple[Cut, Scope] | None:
     if match is None:
         return None
     group = next((name for name in ("lettered", "worded", "coded", "numbered") if match[name]), None)
-    if group == "numbered" and match["dotless"] is not None and "." not in match[group]:
-        group = None  # "3 retries are made"
+    if match["dotless"] is not None and ("." not in match["numbered"] or _UNIT.match(row.text, match.end())):
+        group = None  # "3 retries are made", "1.5 hours of review"
     labelled = scope.criteria_depth is not None and row.depth > scope.criteria_depth
     is_sure = group == "lettered" and len(match[group]) > 2  # "T5" is the name of many things
     if group and match[group] == scope.task_id:

@@ -104,8 +104,25 @@ def parse_block(cut: Cut, rows: Sequence[Row], is_spec: bool) -> Tree:
     problems += [problem for passage in every if "[NEEDS" in passage.text for problem in marks.questions(passage)]
     fields += marks.ignored(rows)
     prose = (*lead, *_prose(rows, size, said))
-    return Tree(
+    tree = Tree(
         cut.type, header, id, title, tuple(fields), prose, tuple(problems), size, tuple(links), tuple(found), layout
+    )
+    return _without_numbers(tree) if cut.is_recounted else tree
+
+
+def _without_numbers(tree: Tree) -> Tree:
+    """Where "Task 2" may be any of several, it names none. The list's order then stands in for what it would say."""
+
+    def named(ids: tuple[Value, ...]) -> tuple[Value, ...]:
+        return tuple(id for id in ids if not id.text[0].isdigit())
+
+    fields = tuple(f._replace(values=named(f.values)) if f.key == "needs" else f for f in tree.fields)
+    layout = layout_of(tree)
+    return tree._replace(
+        id=tree.id if tree.id and named((tree.id,)) else None,
+        fields=fields,
+        links=tuple(Link(*map(named, link)) for link in tree.links),
+        layout=layout._replace(states_needs=layout.states_needs and fields == tree.fields),
     )
 
 
