@@ -16,7 +16,7 @@ from plan_lsp.model.graph import Graph
 from plan_lsp.model.reader import PlanReader, Reader, Splice, reads_markdown
 from plan_lsp.syntax.tree import BlockType, Tree
 from plan_lsp.text import Edit, LineChange, Span, common_ends, last_first, line_change, split_lines
-from plan_lsp.wording import did_you_mean
+from plan_lsp.wording import did_you_mean, listed
 
 T = TypeVar("T")
 
@@ -113,8 +113,12 @@ class Plan:
             if block and block.is_node and line < block.line + block.tree.size:
                 return block
             raise BadInput(f"There is no task on line {ref[1:]}.")
-        if block := self.graph.ids.get(normalize("NFC", ref)):
-            return block
+        found = sorted(self.graph.ids.all(normalize("NFC", ref)), key=line_of)
+        if len(found) > 1:
+            lines = listed([f"`:{block.line + 1}`" for block in found])
+            raise BadInput(f"`{ref}` is defined more than once, at {lines}. Name the one that you mean by its line.")
+        if found:
+            return found[0]
         raise BadInput(f"No task has the id `{ref}`. {did_you_mean(self.graph.ids.nearest(ref))}".strip())
 
     # Changing

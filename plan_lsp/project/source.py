@@ -1,5 +1,6 @@
 """A plan opened from a file or standard input, with its project."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -74,7 +75,11 @@ def read_source(name: str) -> FileText:
     """A Backlog.md folder has no text of its own."""
     if name == STDIN:
         return read_stream(sys.stdin.buffer, "standard input")
-    return FileText("", False) if is_backlog(Path(name)) else read_file(Path(name), name, may_be_pipe=True)
+    if is_backlog(Path(name)):
+        return FileText("", False)
+    if os.path.isdir(name):
+        raise BadInput(f"{name}: a folder. Name the plan file in it.")
+    return read_file(Path(name), name, may_be_pipe=True)
 
 
 def open_source(name: str) -> Source:

@@ -113,3 +113,17 @@ def test_a_mistyped_owner_is_not_taken_for_an_idle_one(file):
     file.write("task a\n  owner: backend\n")
     assert "Did you mean `backend`?" in plan("claim", "a.plan", "--owner", "bakend").err
     assert "Did you mean `backend`?" in plan("ready", "a.plan", "--owner", "Backend").out
+
+
+def test_an_id_that_two_tasks_share_changes_neither(file):
+    file.write("task a: One\ntask a: Two\n")
+    refused = plan("set", "a.plan", "a", "status=done")
+    assert (refused.status, "at `:1` and `:2`" in refused.err) == (2, True)
+    assert plan("set", "a.plan", ":2", "status=done").status == 0
+    assert file.text == "task a: One\ntask a: Two\n  status: done\n"
+
+
+@pytest.mark.parametrize("command", ["ready", "claim", "schedule"])
+def test_a_folder_in_place_of_a_plan_is_named(repo, command):
+    refused = plan(command, ".")
+    assert (refused.status, refused.err) == (2, "plan: .: a folder. Name the plan file in it.\n")
