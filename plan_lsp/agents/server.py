@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from inspect import getdoc
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from mcp.server import MCPServer
@@ -36,22 +37,23 @@ class _Server(MCPServer):
 
 def mcp_server(folder: Path) -> MCPServer:
     server = _Server("plan", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
-    tools = Tools(folder)
+    tools, turn = Tools(folder), Lock()
     reading: list[Callable[..., Any]] = [tools.check, tools.ready, tools.handoff, tools.schedule, guide]
     writing: list[Callable[..., Any]] = [tools.claim, tools.set, tools.add, tools.split, tools.answer]
     for tool in (*reading, *writing):
         hints = ToolAnnotations(read_only_hint=tool in reading, open_world_hint=False)
-        server.tool(description=getdoc(tool), annotations=hints)(_explained(tool))
+        server.tool(description=getdoc(tool), annotations=hints)(_explained(tool, turn))
     return server
 
 
-def _explained(tool: Callable[..., Any]) -> Callable[..., Any]:
+def _explained(tool: Callable[..., Any], turn: Lock) -> Callable[..., Any]:
     """The SDK hides the message of any other exception from the agent."""
 
     @wraps(tool)
     def call(**arguments: Any) -> Any:
         try:
-            return tool(**arguments)
+            with turn:
+                return tool(**arguments)
         except (BadInput, Refusal) as error:
             raise ToolError(str(error)) from None
 

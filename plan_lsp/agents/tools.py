@@ -49,13 +49,16 @@ class GivenPart(BaseModel):
 
 
 class Tools:
+    """It keeps the last plan parsed, so it takes one call at a time."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
+        self._last: Source | None = None
 
     def check(self, file: File) -> Json:
         """Lists a plan's faults, errors first. Call it after you edit a plan's text yourself."""
-        diagnostics = self._open(file).diagnostics()
-        errors = changes.errors_among(diagnostics)
+        source = self._open(file)
+        diagnostics, errors = source.diagnostics(), changes.errors_in(source)
         shown = sorted(diagnostics, key=lambda each: each.severity != "error")[:_MOST_LISTED]
         objects = [
             {"line": each.span.line + 1, "code": each.rule.name, "severity": each.severity, "message": each.message}
@@ -72,7 +75,7 @@ class Tools:
             "ready_total": len(tasks),
             "questions": [task_object(plan, each) for each in open_questions(plan)[:_MOST_LISTED]],
             "held": [{"id": task.ref, "reason": reason} for task, reason in held(plan, owner, _MOST_LISTED).items()],
-            "errors": list(map(changes.in_a_line, changes.errors_among(source.diagnostics())[:_MOST_LISTED])),
+            "errors": list(map(changes.in_a_line, changes.errors_in(source)[:_MOST_LISTED])),
         }
 
     def claim(
@@ -82,7 +85,7 @@ class Tools:
 
         `task` is null when nothing is ready. When the work is over, `set` its `status` and its `result`.
         """
-        with changing(self._path(file)) as source:
+        with changing(self._path(file), self._read) as source:
             task = changes.claim(source, owner, by)
             return {"task": task and task_object(source.plan, task), "handoff": task and self._handoff(source, task)}
 
@@ -126,11 +129,11 @@ class Tools:
             anchor = next((block for block in reversed(above) if block.tree.size), None)
             name = id or draft.writer.new_ids([title], anchor and draft[anchor])[0]
             own = [NewField(key, values) for key, values in given.items() if values]
-            draft.insert([NewBlock(BlockType(type), name, title, description, own)], anchor)
+            made = draft.insert([NewBlock(BlockType(type), name, title, description, own)], anchor)
             for block in waiting:
                 draft.add_values(block, "needs", [name])
             plan.apply(draft.edits())
-            return [plan.find(name)]
+            return [plan.find(f":{made[0].line + 1}")]
 
         return self._change(file, change)
 
@@ -170,7 +173,7 @@ class Tools:
         return {key: _cut(value) for key, value in found.items()} | {"tasks_total": len(found["tasks"])}
 
     def _change(self, file: str, change: Callable[[Source], list[Block]]) -> Json:
-        with changing(self._path(file)) as source, changes.guarded(source) as warnings:
+        with changing(self._path(file), self._read) as source, changes.guarded(source) as warnings:
             blocks = change(source)
         return {
             "tasks": [task_object(source.plan, block) for block in blocks],
@@ -184,7 +187,12 @@ class Tools:
         return handoff(context, task, source.root, source.path)
 
     def _open(self, file: str) -> Source:
-        return open_source(self._path(file))
+        return self._read(self._path(file))
+
+    def _read(self, path: str) -> Source:
+        last, self._last = self._last, None
+        self._last = last.reread() if last and last.name == path and last.has_current_settings() else open_source(path)
+        return self._last
 
     def _path(self, file: str) -> str:
         path = self._folder / file

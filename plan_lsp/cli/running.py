@@ -12,6 +12,7 @@ from plan_lsp.edits.writer import writer_for
 from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.project.source import STDIN, Source, open_source
 from plan_lsp.project.user_config import user_config
+from plan_lsp.runner.changes import errors_in
 from plan_lsp.runner.dispatch import commands_of, in_scope, take_back
 from plan_lsp.runner.executors import Executors
 from plan_lsp.runner.ledger import Ledger
@@ -32,7 +33,7 @@ def run_plan(
     source, console, config = open_source(file), RunConsole(file), user_config(**model)
     writer_for(source.plan)  # refuses a format that is only read
     shared = Shared(Ledger(file), source.root, Executors({**config.executors, **given}, config), console.note)
-    if errors := shared.ledger.errors(source):
+    if errors := errors_in(source):
         show(source, errors)
         raise Refusal(f"A plan with errors does not run, and {file} has {counted(len(errors), 'error')}.")
     _warn_of_unused(source, given)

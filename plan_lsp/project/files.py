@@ -24,6 +24,8 @@ def read_file(path: Path, name: str | None = None, may_be_pipe: bool = False) ->
             raise BadInput(f"{name}: not a regular file.")
         with path.open("rb") as stream:
             return read_stream(stream, name)
+    except IsADirectoryError as error:
+        raise BadInput(f"{name}: a folder. Name a file in it.") from error
     except OSError as error:
         raise BadInput(f"{name}: {error.strerror}.") from error
 

@@ -3,7 +3,7 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,12 +16,12 @@ _POLL_SECONDS = 0.02
 
 
 @contextmanager
-def changing(name: str) -> Iterator[Source]:
+def changing(name: str, opener: Callable[[str], Source] = open_source) -> Iterator[Source]:
     """Opens a plan under the lock, and saves it when the body ends without an exception."""
     if name == STDIN:
         raise BadInput("Standard input cannot be written to. Name a file.")
     with locked(Path(name)):
-        source = open_source(name)
+        source = opener(name)
         writer_for(source.plan)  # refuses a format that is only read
         yield source
         source.save()

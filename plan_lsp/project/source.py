@@ -1,9 +1,8 @@
 """A plan opened from a file or standard input, with its project."""
 
-import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +18,7 @@ from plan_lsp.project.config import settings_for
 from plan_lsp.project.files import FileText, read_file, read_stream, write_file
 from plan_lsp.project.imported import imported_plan
 from plan_lsp.project.root import Folder, root_of
-from plan_lsp.rules.checker import Diagnostic, check
+from plan_lsp.rules.checker import Checker, Diagnostic
 from plan_lsp.rules.rule import Context
 
 if TYPE_CHECKING:
@@ -36,13 +35,37 @@ class Source:
     context: Context
     saved: FileText  # as last read or written
     results: "Results | None" = None  # beside a Markdown plan
+    _checker: Checker | None = field(default=None, init=False)
 
     @property
     def plan(self) -> Plan:
         return self.context.plan
 
     def diagnostics(self) -> list[Diagnostic]:
-        return check(self.plan, self.context.settings, self.context.disk)
+        """After the first call, only what a change bears on is checked again."""
+        if self._checker is None or self._checker.context is not self.context:
+            self._checker = Checker(self.context)
+        return self._checker.diagnostics()
+
+    def reread(self) -> "Source":
+        """The file as it is now, with the same settings. It takes this one's place, and parses only what differs."""
+        if self.path is None or self.plan.text != self.saved.text:  # imported, or changed and never saved
+            return open_source(self.name)
+        self.saved = read_file(self.path, self.name)
+        if self.saved.text != self.plan.text:
+            if reader_for(self.path, self.saved.text).name != self.plan.reader.name:
+                return open_source(self.name)
+            self.plan.set_text(self.saved.text)
+        self.results = results_for(self.path, self.plan)
+        if isinstance(self.context.disk, Folder):
+            self.context.disk.forget()
+        if self._checker:
+            self._checker.disk_changed()
+        return self
+
+    def has_current_settings(self) -> bool:
+        folder = _folder_of(self.path)
+        return (root_of(folder), settings_for(folder)) == (self.root, self.context.settings)
 
     def set_field(self, block: Block, key: str, values: Sequence[str]) -> None:
         """Records progress or any other field, for `save` to write."""
@@ -75,21 +98,21 @@ def read_source(name: str) -> FileText:
     """A Backlog.md folder has no text of its own."""
     if name == STDIN:
         return read_stream(sys.stdin.buffer, "standard input")
-    if is_backlog(Path(name)):
-        return FileText("", False)
-    if os.path.isdir(name):
-        raise BadInput(f"{name}: a folder. Name the plan file in it.")
-    return read_file(Path(name), name, may_be_pipe=True)
+    return FileText("", False) if is_backlog(Path(name)) else read_file(Path(name), name, may_be_pipe=True)
 
 
 def open_source(name: str) -> Source:
     path = None if name == STDIN else Path(name)
     content = read_source(name)
-    folder = path.absolute().parent.resolve() if path else Path.cwd()
+    folder = _folder_of(path)
     root = root_of(folder)
     plan = _plan_in(name, path, content.text)
     context = Context(plan, settings_for(folder), Folder(root))
     return Source(name, path, root, context, content, results_for(path, plan))
+
+
+def _folder_of(path: Path | None) -> Path:
+    return path.absolute().parent.resolve() if path else Path.cwd()
 
 
 def _plan_in(name: str, path: Path | None, text: str) -> Plan:

@@ -1,7 +1,7 @@
 """The changes that `plan set`, `plan claim` and agents make. The caller holds the lock and saves."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from plan_lsp.edits.render import known_key
@@ -10,7 +10,7 @@ from plan_lsp.errors import Refusal
 from plan_lsp.model.block import Block
 from plan_lsp.model.settings import Severity
 from plan_lsp.project.source import Source
-from plan_lsp.rules.checker import Checker, Diagnostic
+from plan_lsp.rules.checker import Diagnostic
 from plan_lsp.rules.worsening import added, more_errors
 from plan_lsp.runner.ready import ready
 from plan_lsp.syntax.schema import LISTS, is_own
@@ -25,21 +25,17 @@ _LINE_REF = re.compile(r"(?<![^\s,]):[0-9]+(?![^\s,])")
 @contextmanager
 def guarded(source: Source) -> Iterator[list[Diagnostic]]:
     """Refuses, afterwards, changes that added an error. The list then holds the warnings that they added."""
-    checker = Checker(source.context)
     warnings: list[Diagnostic] = []
-    try:
-        before = checker.diagnostics()
-        yield warnings
-        after = checker.diagnostics()
-    finally:
-        checker.close()
+    before = source.diagnostics()
+    yield warnings
+    after = source.diagnostics()
     if errors := more_errors(before, after):
         raise Refusal(f"Nothing was changed, as that would add {_described(errors)}")
     warnings += [each for each in added(before, after) if each.severity is Severity.WARNING]
 
 
-def errors_among(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return [each for each in diagnostics if each.severity is Severity.ERROR]
+def errors_in(source: Source) -> list[Diagnostic]:
+    return [each for each in source.diagnostics() if each.severity is Severity.ERROR]
 
 
 def in_a_line(diagnostic: Diagnostic) -> str:
@@ -95,7 +91,7 @@ def values_in(block: BlockType, key: str, text: str) -> list[str]:
 
 def claim(source: Source, owner: str | None, by: str) -> Block | None:
     """Marks the most urgent ready task as taken."""
-    if errors := errors_among(source.diagnostics()):
+    if errors := errors_in(source):
         raise Refusal(f"Nothing was claimed, as the plan has {_described(errors)}")
     for task in ready(source.plan, owner)[:1]:
         give_id(source, task)

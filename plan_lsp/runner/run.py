@@ -13,7 +13,7 @@ from plan_lsp.errors import BadInput, Refusal
 from plan_lsp.model.order import reachable, working_order
 from plan_lsp.project.source import Source
 from plan_lsp.runner.assignment import Assignment, key_of
-from plan_lsp.runner.changes import give_id, in_a_line
+from plan_lsp.runner.changes import errors_in, give_id, in_a_line
 from plan_lsp.runner.dispatch import NO_CONSENT, assign, candidates, commands_of, in_scope, take_back
 from plan_lsp.runner.ready import behind, held, open_questions, running_waits
 from plan_lsp.runner.shell import Shell
@@ -104,7 +104,7 @@ class Run:
 
     def _choose(self, source: Source) -> tuple[Assignment, str] | None:
         shared, plan = self._shared, source.plan
-        if errors := shared.ledger.errors(source):
+        if errors := errors_in(source):
             if self._workers:
                 self._tell(f"Nothing starts while the plan has errors: {in_a_line(errors[0])}")
             return None
@@ -206,7 +206,7 @@ class Run:
     def _close(self) -> None:
         def due(source: Source) -> list[str]:
             plan = source.plan
-            if self._shared.ledger.errors(source) or any(task.is_open_task for task in plan.nodes):
+            if errors_in(source) or any(task.is_open_task for task in plan.nodes):
                 return []
             return list(dict.fromkeys([*self._verify, *(plan.head.texts("verify") if plan.head else ())]))
 
@@ -224,7 +224,7 @@ class Run:
 
     def _sum_up(self, source: Source) -> None:
         shared, report, plan = self._shared, self._report, source.plan
-        report.errors = list(map(in_a_line, shared.ledger.errors(source)))
+        report.errors = list(map(in_a_line, errors_in(source)))
         report.questions = self._questions(source)
         waiting = list(candidates(shared, plan, (), self._allowed))
         reasons = {task: reason or "is ready" for task, reason, _ in waiting} | held(plan)

@@ -107,3 +107,30 @@ async def test_claims_at_once_differ_and_a_long_schedule_is_cut(repo):
         schedule = await call("schedule")
     assert len({each["task"]["id"] for each in claims}) == 5
     assert (len(schedule["tasks"]), len(schedule["waves"][0]), schedule["tasks_total"]) == (50, 50, 60)
+
+
+async def test_each_call_sees_the_files_as_they_are_now(repo):
+    async def codes():
+        return [each["code"] for each in (await call("check"))["diagnostics"]]
+
+    (repo / "a.plan").write_text(TEXT)
+    async with Client(mcp_server(repo)) as client:
+        call = calling(client)
+        await call("set", refused=True, id="api", fields={"needs": ["panel"]})
+        assert await codes() == []
+        (repo / "a.plan").write_text(f"{TEXT}  context: notes.md\n  estimate: soon\n")
+        assert await codes() == ["missing-context", "vague-estimate"]
+        (repo / "notes.md").touch()
+        assert await codes() == ["vague-estimate"]
+        (repo / "plan.toml").write_text('[rules]\nvague-estimate = "off"\n')
+        assert await codes() == []
+
+
+async def test_calls_at_once_get_different_markdown_tasks_and_keep_their_claims(repo):
+    (repo / "tasks.md").write_text("".join(f"- [ ] T00{n} [P] Part {n}\n" for n in range(8)))
+    async with Client(mcp_server(repo)) as client:
+        call = calling(client)
+        claims = await asyncio.gather(*(call("claim", file="tasks.md", by=f"bot{n}") for n in range(8)))
+        assert len({each["task"]["id"] for each in claims}) == 8
+        plan("set", "tasks.md", "T000", "claimed-by=ann")
+        assert (await call("ready", file="tasks.md"))["held"][0]["reason"] == "is doing, claimed by ann"

@@ -126,4 +126,4 @@ def test_an_id_that_two_tasks_share_changes_neither(file):
 @pytest.mark.parametrize("command", ["ready", "claim", "schedule"])
 def test_a_folder_in_place_of_a_plan_is_named(repo, command):
     refused = plan(command, ".")
-    assert (refused.status, refused.err) == (2, "plan: .: a folder. Name the plan file in it.\n")
+    assert (refused.status, refused.err) == (2, "plan: .: a folder. Name a file in it.\n")
