@@ -23,7 +23,8 @@ def main() -> None:
     protocol_out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
-    gc.set_threshold(200_000)  # a large plan is many long-lived objects, and scanning them stalls a keystroke
+    # Scanning a large plan stalls a keystroke, so collect seldom; but the copies that actions make are garbage.
+    gc.set_threshold(25_000)
     from plan_lsp.server import features
     from plan_lsp.server.server import PlanServer
     from plan_lsp.server.transport import serve
