@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from plan_lsp.criteria.lexicon import Kind, observable_verbs, phrases, word_list
 from plan_lsp.criteria.sentence import DETAILS, Token, clauses, is_english, outcome_of, tokenize
-from plan_lsp.criteria.soft import Soft, is_aside, soft_phrases
+from plan_lsp.criteria.soft import Soft, is_aside, last_word, soft_phrases
 from plan_lsp.wording import shortened
 
 _SAYINGS = {
@@ -54,7 +54,10 @@ def judge(sentence: str, vague: tuple[str, ...] = (), allowed: tuple[str, ...] =
     opening = next(soft_phrases(tokens[:4], index), None)
     if opening and opening.kind is Kind.LOOPHOLE and opening.first == 0:  # the one condition that is judged
         return _flaw(opening.kind, sentence, tokens[0].start, tokens[opening.stop - 1].end)
-    if soft := _at_fault(outcome, list(soft_phrases(outcome, index))):
+    softs = list(soft_phrases(outcome, index))
+    if not softs and (last := last_word(outcome)) and outcome[last.first].text not in map(str.lower, allowed):
+        softs = [last]
+    if soft := _at_fault(outcome, softs):
         return _flaw(soft.kind, sentence, outcome[soft.first].start, outcome[soft.stop - 1].end)
     if len(outcome) == len(tokens) and _is_topic(tokens) and said not in map(str.lower, allowed):
         return Flaw(0, len(sentence), "This names a topic and no outcome.", _SAYINGS[Kind.EMPTY][1])

@@ -1,9 +1,10 @@
 """Finds the listed phrases in an outcome, less those that are used as a verb, a noun or a name."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from plan_lsp.criteria.lexicon import Kind, Phrase, observable_verbs
+from plan_lsp.criteria.lexicon import Kind, Phrase, observable_verbs, word_list
 from plan_lsp.criteria.sentence import Token
 
 _DETERMINERS = frozenset({"a", "an", "the", "all", "any", "its", "their", "this", "each", "every", "my", "no"})
@@ -14,6 +15,11 @@ _SUBJECTS = frozenset(
     | {"improvement", "improvements", "insights", "ux", "degradation"}
 )
 _DOCUMENTS = frozenset({"guide", "tips", "notes", "section", "page", "chart", "report", "tests", "test", "baselines"})
+_LINKS = frozenset({"is", "are", "be", "stay", "stays", "remain", "remains", "kept"})
+# After one of these, the last word is a condition or the value of a setting.
+_STATES = frozenset({"when", "if", "while", "unless", "until", "default", "mode", "level", "view", "set", "says"})
+_CHANGES = frozenset({"lower", "higher", "smaller", "shorter"})
+_SIZES = _CHANGES | {"low", "high", "small", "short", "tiny", "modest"}
 _PURPOSES = frozenset({"for", "to", "ensuring", "allowing", "enabling", "so", "because"})
 
 
@@ -38,8 +44,39 @@ def soft_phrases(tokens: Sequence[Token], index: Mapping[str, list[tuple[Phrase,
         stop = at + len(phrase)
         if kind is not Kind.NAME:
             named = capitals_mark_names and at > 0 and tokens[at].capital and texts[at - 1] not in (".", ":")
-            if kind is Kind.PLACEHOLDER or not (named or _has_another_sense(texts, at)):
-                yield Soft(kind, at, stop)
+            soft = Soft(kind, at, stop)
+            if kind is Kind.PLACEHOLDER or not (named or _has_another_sense(texts, at) or _names_subject(texts, soft)):
+                yield soft
+
+
+def _names_subject(texts: Sequence[str], soft: Soft) -> bool:
+    """In "the quick filter hides closed tickets", it only says which filter."""
+    if soft.first != 1 or texts[0] != "the" or soft.kind not in (Kind.OPINION, Kind.QUALITY, Kind.COMPARISON):
+        return False
+    verbs, after = observable_verbs(), texts[soft.stop : soft.stop + 5]
+    return (
+        bool(after)
+        and after[0] not in _LINKS
+        and any(
+            (word.endswith("ed") or word in verbs) if before in _LINKS else (word in verbs and word.endswith("s"))
+            for before, word in pairwise(after)
+        )
+    )
+
+
+def last_word(tokens: Sequence[Token]) -> Soft | None:
+    """A plain word that is soft only where the outcome ends on it: "setup is simple", "the overhead stays small"."""
+    texts = [token.text for token in tokens]
+    at = len(texts) - 1 - (texts[-1:] == ["."])
+    if at < 1 or tokens[at].capital or not _STATES.isdisjoint(texts):
+        return None
+    word, before = texts[at], texts[max(0, at - 3) : at]
+    is_said_of = not _LINKS.isdisjoint(before)
+    if word in word_list("how-often") or (is_said_of and word in word_list("verdict")):
+        return Soft(Kind.QUALITY if word in word_list("how-often") else Kind.OPINION, at, at + 1)
+    if word in _SIZES and is_said_of and not word_list("measure").isdisjoint(texts[:at]):
+        return Soft(Kind.COMPARISON if word in _CHANGES else Kind.QUALITY, at, at + 1)
+    return None
 
 
 def _has_another_sense(texts: Sequence[str], at: int) -> bool:

@@ -5,9 +5,9 @@ tests pass" is fine, and "Given a user, when it loads, then it feels fast" is no
 and `done` in the requirements.
 
 Only the outcome is judged: what follows "then" or "SHALL", else the main clause. A soft word passes
-beside a measure or something observable, and inside a quotation, code or a name. A sentence that is
-not in English is never flagged. The `vague-words` and `allowed-words` settings extend and trim the
-word lists.
+beside a measure or something observable, and inside a quotation, code or a name ("the quick filter
+hides them"). A sentence that is not in English is never flagged. The `vague-words` and
+`allowed-words` settings extend and trim the word lists.
 
 | Kind | Such as | Mend |
 | --- | --- | --- |
@@ -28,10 +28,10 @@ rule was written with one half in view. On the other half (176 sentences, 49 of 
 | --- | --- | --- |
 | Demand Given/When/Then | 0.31 | 0.92 |
 | The word lists alone | 0.56 | 0.90 |
-| A linear model over clause features, trained on the project's own sentences | 0.89 | 0.82 |
+| A linear model over clause features, trained on the project's own sentences | 0.85 | 0.82 |
 | Clause rules (this rule) | 0.91 | 0.80 |
 
-Those sentences were never read, but they were scored for three versions of the rule and come from the
+Those sentences were never read, but they were scored for four versions of the rule and come from the
 same repositories as the studied half. With 43 flagged, the precision is good to about 0.1 either way.
 Doubtful sentences were left out of that set, so expect a lower recall elsewhere: of 68 model-labelled
 criteria from other public repositories, it flagged none of the 60 testable ones, and 2 of the 8 vague

@@ -21,6 +21,9 @@ def test_few_misses_on_our_own_sentences():
     [
         ("The page looks good", "looks good", "an opinion"),
         ("Given 500 rows, when it loads, then it is fast.", "fast", "no measure"),
+        ("Setup is simple.", "simple", "an opinion"),
+        ("The overhead stays small", "small", "no measure"),
+        ("Latency is lower", "lower", "no baseline"),
         ("Search is faster", "faster", "no baseline"),
         ("It reads CSV, TSV, etc.", "etc", "list open"),
         ("Rows are cached for 5 s where possible", "where possible", "loophole"),
@@ -40,5 +43,6 @@ def test_the_words_at_fault_and_their_kind(sentence, words, kind):
 def test_a_project_extends_and_trims_the_lists():
     assert judge("The sauce is zesty") is None
     assert judge("The sauce is zesty", vague=("Zesty",)).message == '"zesty" is an opinion.'
+    assert judge("The interest is simple", allowed=("simple",)) is None
     assert judge("The layout is responsive") is not None
     assert judge("The layout is responsive", allowed=("responsive",)) is None
