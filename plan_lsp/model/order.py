@@ -72,7 +72,18 @@ def working_order(plan: Plan) -> Order:
     implied = plan.reader.implied(plan.blocks)
     if not implied:
         return written_order(plan)
-    return Order({block: tuple(dict.fromkeys((*block.needs, *implied.get(block, ())))) for block in plan.nodes})
+    needs = {block: tuple(dict.fromkeys((*block.needs, *implied.get(block, ())))) for block in plan.nodes}
+    return Order(needs, is_sorted=is_in_order(plan.nodes, needs))
+
+
+def is_in_order(blocks: Iterable[Block], needs: Mapping[Block, Sequence[Block]]) -> bool:
+    """Whether each follows what it is written to need, and these needs as well."""
+    seen: set[Block] = set()
+    for block in blocks:
+        if not (seen.issuperset(block.needs) and seen.issuperset(needs[block])):
+            return False
+        seen.add(block)
+    return True
 
 
 # The facets that `Graph.likely_edges` and an order read between them.

@@ -1,6 +1,6 @@
 """What is finished, what holds a block back, and what can start."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from plan_lsp.model.block import Block, line_of
@@ -9,11 +9,20 @@ from plan_lsp.model.plan import Plan, derived
 from plan_lsp.syntax.tree import BlockType
 
 
-def _settled(order: Order, unresolved: set[Block]) -> set[Block]:
-    settled = {block for block in order.needs if block.status == "done" or block.value("answer")}
-    for block in order.blocks:
-        passes_through = block.type is BlockType.MILESTONE or block.status == "dropped"
-        if passes_through and block not in unresolved and settled.issuperset(order.needs[block]):
+@derived("nodes", "status", "answer")
+def by_progress(plan: Plan) -> tuple[set[Block], set[Block], set[Block]]:
+    """The blocks that are done or answered, those that are dropped, and those in hand."""
+    stated = plan.having("status")
+    done, dropped, doing = ({b for b in stated if b.status == status} for status in ("done", "dropped", "doing"))
+    done.update(block for block in plan.having("answer") if block.value("answer"))
+    return done, dropped, doing
+
+
+def _settled(plan: Plan, order: Order, unresolved: set[Block]) -> set[Block]:
+    done, dropped, _ = by_progress(plan)
+    settled, passing = done.copy(), dropped.union(plan.of_type(BlockType.MILESTONE)) - unresolved
+    for block in filter(passing.__contains__, order.blocks if passing else ()):
+        if settled.issuperset(order.needs[block]):
             settled.add(block)
     return settled
 
@@ -24,13 +33,13 @@ _READS = ("edges", "needs", "takes", "plan", "plan.takes", "status", "answer", "
 @derived(*_READS)
 def settled(plan: Plan) -> set[Block]:
     """The blocks that hold nothing back: done, answered, or a milestone or dropped task whose needs are settled."""
-    return _settled(working_order(plan), plan.graph.unresolved)
+    return _settled(plan, working_order(plan), plan.graph.unresolved)
 
 
 @derived(*_READS)
 def settled_as_written(plan: Plan) -> set[Block]:
     """The same by written edges alone, and leaving a reference to nothing to its own rule."""
-    return _settled(written_order(plan), set())
+    return _settled(plan, written_order(plan), set())
 
 
 def status_of(plan: Plan, block: Block) -> str:
@@ -40,18 +49,32 @@ def status_of(plan: Plan, block: Block) -> str:
     return "done" if block in settled(plan) else "todo"
 
 
-def holders(block: Block, needs: Mapping[Block, Sequence[Block]], finished: set[Block]) -> list[Block]:
-    """The unfinished blocks that this one waits for. A dropped task hands on its own needs."""
+class Holders:
+    """Finds the unfinished blocks that one waits for. A dropped task hands on its own needs."""
 
-    def step(other: Block) -> list[Block]:
-        passes = other is block or other.status == "dropped"
-        return [need for need in needs[other] if need not in finished] if passes else []
+    def __init__(self, order: Order, finished: set[Block]) -> None:
+        self._needs, self._finished = order.needs, finished
+        # A row of dropped tasks stands for the one block that it leads to, so no search walks the row again.
+        self._leads_to: dict[Block, Block] = {}
+        for block in order.blocks:
+            if block.status == "dropped" and len(ahead := self._open_needs(block)) == 1:
+                self._leads_to[block] = ahead.pop()
 
-    return sorted((b for b in reachable([block], step) if b is not block and b.status != "dropped"), key=line_of)
+    def of(self, block: Block) -> list[Block]:
+        found = reachable([block], lambda b: self._open_needs(b) if b is block or b.status == "dropped" else ())
+        return sorted((b for b in found if b is not block and b.status != "dropped"), key=line_of)
+
+    def _open_needs(self, block: Block) -> set[Block]:
+        return {self._leads_to.get(need, need) for need in self._needs[block] if need not in self._finished}
+
+
+@derived(*_READS)
+def _holders(plan: Plan) -> Holders:
+    return Holders(working_order(plan), settled(plan))
 
 
 def waiting_for(plan: Plan, block: Block) -> list[Block]:
-    return holders(block, working_order(plan).needs, settled(plan))
+    return _holders(plan).of(block)
 
 
 @derived("layout", "nodes", "status")

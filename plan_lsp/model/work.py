@@ -7,6 +7,7 @@ from datetime import date
 from plan_lsp.model.block import Block
 from plan_lsp.model.order import Order, working_order
 from plan_lsp.model.plan import Plan, derived
+from plan_lsp.model.progress import by_progress
 from plan_lsp.model.workdays import Calendar
 
 # The facets that `work_of` reads, for whoever keeps a result made from it.
@@ -37,7 +38,7 @@ def work_of(plan: Plan, first_day: date | None, whole: bool = False) -> Work | N
     order = working_order(plan)
     if order.stuck:
         return None
-    done, dropped, doing = _progress(plan)
+    done, dropped, doing = by_progress(plan)
     if whole:
         done = set()
     skipped = done | dropped
@@ -70,18 +71,9 @@ def first_day_of(plan: Plan, today: date | None = None) -> date | None:
 
 
 def is_under_way(plan: Plan) -> bool:
-    return any(block.is_task for block in _progress(plan)[0])
+    return any(block.is_task for block in by_progress(plan)[0])
 
 
 @derived("nodes", "estimate")
 def _estimates(plan: Plan) -> Mapping[Block, float]:
     return {block: block.hours for block in plan.nodes if block.hours}
-
-
-@derived("nodes", "status", "answer")
-def _progress(plan: Plan) -> tuple[set[Block], set[Block], set[Block]]:
-    """The blocks that are done or answered, those that are dropped, and those in hand."""
-    stated = plan.having("status")
-    done, dropped, doing = ({b for b in stated if b.status == status} for status in ("done", "dropped", "doing"))
-    done.update(block for block in plan.having("answer") if block.value("answer"))
-    return done, dropped, doing

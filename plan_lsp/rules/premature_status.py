@@ -26,7 +26,7 @@ from collections.abc import Iterator
 
 from plan_lsp.edits.action import Action
 from plan_lsp.model.order import written_order
-from plan_lsp.model.progress import holders, settled_as_written
+from plan_lsp.model.progress import Holders, settled_as_written
 from plan_lsp.model.settings import Severity
 from plan_lsp.rules.fixes import MOST_CHOICES, setting
 from plan_lsp.rules.rule import Context, Finding, Related, Rule, WholePlan
@@ -41,10 +41,11 @@ def check(context: Context) -> Iterator[Finding]:
     if not started:
         return
     finished, order = settled_as_written(plan), written_order(plan)
+    holders = Holders(order, finished)
     for block in started:
         if block in order.stuck or finished.issuperset(block.needs):
             continue
-        open_needs = holders(block, order.needs, finished)
+        open_needs = holders.of(block)
         names = listed([need.label for need in open_needs], most=_MOST_RELATED)
         yield Finding(
             block,

@@ -36,12 +36,16 @@ PLANS = {
     "globs": lambda n: _tasks(n, lambda i: f"  touches: **/m{i}*.py\n  context: **/m{i}*.md\n"),
     "many owners": lambda n: _each(n, lambda i: f"owner o{i}\n  after: o{i - 1}\ntask t{i}\n  owner: o{i}\n"),
     "unknown owners": lambda n: _each(n, lambda i: f"owner o{i}\ntask t{i}\n  owner: p{i}\n"),
+    "started behind a dropped row": lambda n: _each(
+        n, lambda i: f"task t{i}\n" + f"  needs: t{i - 1}\n  status: dropped\n" * bool(i) + _STARTED.format(i)
+    ),
     "many phases": lambda n: _each(n, lambda i: f"phase P{i}\ntask t{i}\n  estimate: 1h\n"),
     "huge numbers and dates": lambda n: (
         "plan P\n  start: 0001-01-01\n  due: 9999-12-31\n  limit: 999999999w\nowner dev\n  capacity: 999999999\n"
         + _tasks(n, lambda i: _HUGE + f"  needs: t{i - 1}\n" * bool(i))
     ),
 }
+_STARTED = "task s{0}\n  needs: t{0}\n  status: doing\n"
 _HUGE = (
     "  owner: dev\n  estimate: 999999999w\n  wait: 999999999w\n  start: 9999-12-31\n  due: 0001-01-01\n"
     "  cost: 999999999.999999999 USD\n  retries: 999999999\n  timeout: 999999999w\n"

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from plan_lsp.formats.markdown.trees import Layout, layout_of
 from plan_lsp.model.block import Block
+from plan_lsp.model.order import is_in_order
 from plan_lsp.model.paths import overlaps
 from plan_lsp.model.plan import Plan, derived
 
@@ -167,7 +168,7 @@ def _children_first(children: dict[Block | None, list[Block]]) -> list[Block]:
 
 def _yielding(natural: list[Block], needs: Needs) -> Needs:
     """Less the edges that go against what is written. A task that is pulled ahead keeps a place in the line."""
-    if _respects(natural, needs):
+    if is_in_order(natural, needs):
         return needs
     ranked = _needs_first(natural)
     rank = {task: n for n, task in enumerate(ranked)}
@@ -177,15 +178,6 @@ def _yielding(natural: list[Block], needs: Needs) -> Needs:
         wanted = [*needs[task], *(other for need in needs[task] for other in overtaken[need][:_WIDEST])]
         kept[task] = [need for need in wanted if rank[need] < n] + (ranked[n - 1 : n] if overtaken[task] else [])
     return kept
-
-
-def _respects(natural: list[Block], needs: Needs) -> bool:
-    seen: set[Block] = set()
-    for task in natural:
-        if not (seen.issuperset(task.needs) and seen.issuperset(needs[task])):
-            return False
-        seen.add(task)
-    return True
 
 
 def _needs_first(natural: list[Block]) -> list[Block]:
