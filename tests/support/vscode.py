@@ -120,13 +120,23 @@ class VSCode:
         self.press("Enter")
 
     def go_to(self, marked):
+        from playwright.sync_api import expect
+
         before = lines_before(self.text(), marked)
-        self.press("Control+g")
-        self.see(".quick-input-box input").fill(f":{len(before)}")
-        self.see(".quick-input-list", re.compile(rf"line {len(before)}\b"))
-        self.press("Enter")
-        self.page.locator(".quick-input-widget").wait_for(state="hidden")
-        self.press(*["ArrowRight"] * len(before[-1]))
+
+        def arrived():
+            # Keys that come before the editor has the focus back are lost.
+            self.press("Control+g")
+            self.see(".quick-input-box input").fill(f":{len(before)}")
+            self.see(".quick-input-list", re.compile(rf"line {len(before)}\b"))
+            self.press("Enter")
+            self.page.locator(".quick-input-widget").wait_for(state="hidden")
+            self.press(*["ArrowRight"] * len(before[-1]))
+            place = f"Ln {len(before)}, Col {len(before[-1]) + 1}"
+            expect(self.see(".statusbar-item", "Ln ")).to_have_text(place, timeout=3000)
+            return True
+
+        eventually(arrived)
 
     def action(self, title):
         """Picks a code action at the cursor."""
