@@ -292,3 +292,28 @@ def test_a_first_task_that_was_moved_down_keeps_its_id():
 def test_an_amount_or_a_standard_is_no_id(title):
     (task,) = read(f"- [ ] {title}\n").nodes
     assert (task.id, task.title) == (None, title)
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "depends on T044 from feature 001",
+        "depends on T001, T002 in specs/001-auth/tasks.md",
+        "depends on T001-T002 of the previous feature",
+        "depends on `T001` (from 001-auth)",
+        "depends on 003-queue/T012",
+        "blocked by 4411",
+    ],
+)
+def test_work_in_another_plan_is_no_dependency(clause):
+    text = f"{THREE}- [ ] T004 d ({clause})\n"
+    assert (rules(text), read(text).find("T004").needs) == ([], ())
+
+
+def test_a_dependency_in_another_phase_counts():
+    plan = read(f"{THREE}- [ ] T004 d (depends on T002 from Phase 2)\n")
+    assert [need.id for need in plan.find("T004").needs] == ["T002"]
+
+
+def test_a_heading_under_a_task_that_repeats_its_id_is_part_of_it():
+    assert [task.title for task in read("### Task 2: API\n#### Task 2 Notes\nx\n").nodes] == ["API"]

@@ -34,6 +34,14 @@ _NOT_AN_ID = re.compile(
     r"%|\+(?!\s?[T0-9])|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
     r"|depends?|blocks?|requires?|needs?)\b)[a-z]"
 )
+# The start of a name such as `003-queue`, or a ticket's number.
+_NO_TASKS_NUMBER = re.compile(r"[0-9]++-[a-z]{2}|[0-9]{4,}+(?![.][0-9])")
+# "T012 from feature 002" is a task in another file.
+_ELSEWHERE = re.compile(
+    r"[*`]{0,2}+ \(?(?:from|in|of) (?:the )?[*`\[]{0,2}+"
+    r"(?:(?i:feature|spec|branch) #?`?[0-9]|(?i:another|other|previous|earlier) (?:feature|spec|plan)"
+    r"|[0-9]{3}-[a-z]|[\w./-]{0,200}?tasks\.md)"
+)
 
 
 class IdList(NamedTuple):
@@ -55,6 +63,8 @@ def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None 
     while first := shape.match(text, at, stop):
         if (values or not worded) and _DOUBTFUL.match(first[0]) and _NOT_AN_ID.match(text, first.end()):
             break
+        if not worded and not shape.groups and _NO_TASKS_NUMBER.match(text, at):
+            break
         last_item = at
         values.append(passage.words(*first.span(shape.groups)))
         end = first.end()
@@ -64,6 +74,8 @@ def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None 
             values += [Value(name, span, implicit=True) for name in inside]
             values.append(passage.words(*last.span(shape.groups)))
             end = last.end()
+        if _ELSEWHERE.match(text, end):
+            values.clear()
         after = tail.end() if (tail := _AFTER.match(text, end, stop)) else end
         if not (comma := _COMMA.match(text, after, stop)):
             break

@@ -127,6 +127,8 @@ def _heading(line: int, row: Row, scope: Scope, is_spec: bool) -> tuple[Cut | No
         after = after._replace(requirement_level=level, requirement=number["number"])
     elif not is_spec and (scope.named or not scope.numbered) and (match := _HEADING.match(row.text, row.start)):
         group = "lettered" if match["lettered"] else "worded"
+        if match[group] == after.task_id and not scope.listed:
+            return None, after  # "Task 2 notes", under that task
         after = after._replace(named=True, task_level=level, task_id=match[group], checklist_level=0)
         after = after._replace(whole=True) if match[group].isdigit() else after
         return Cut(line, BlockType.TASK, scope, match.span(group), match.end()), after
