@@ -1,4 +1,4 @@
-"""An open buffer. It owns every conversion between our coordinates and the client's."""
+"""An open buffer. Features convert between our coordinates and the client's only through it."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,6 +14,7 @@ from plan_lsp.project.root import Folder, root_of
 from plan_lsp.project.source import results_for
 from plan_lsp.rules.checker import Checker
 from plan_lsp.rules.rule import Context
+from plan_lsp.server.incoming import edit_in, position_in, span_in
 from plan_lsp.text import Edit, Encoding, Position, Span, clamp
 
 
@@ -33,10 +34,7 @@ class Document:
         return self.checker.context
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            self.plan.edit(Edit(self.span(change.range), change.text))
-        else:
-            self.plan.set_text(change.text)
+        self.plan.edit(edit_in(self.plan.lines, change, self._encoding))
 
     def disk_changed(self, settings: Settings) -> None:
         if self.folder:
@@ -55,12 +53,10 @@ class Document:
     # From the client
 
     def position(self, position: types.Position) -> Position:
-        lines, line = self.plan.lines, position.line
-        column = self._encoding.column(lines[line], position.character) if line < len(lines) else 0
-        return clamp(lines, line, column)
+        return position_in(self.plan.lines, position, self._encoding)
 
     def span(self, range: types.Range) -> Span:
-        return Span(*self.position(range.start), *self.position(range.end))
+        return span_in(self.plan.lines, range, self._encoding)
 
     # To the client
 

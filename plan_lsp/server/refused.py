@@ -3,7 +3,8 @@
 from lsprotocol import types
 
 from plan_lsp.limits import Size, TooLarge
-from plan_lsp.text import Edit, Encoding, Span, line_change
+from plan_lsp.server.incoming import edit_in
+from plan_lsp.text import Encoding, line_change
 
 
 class Refused:
@@ -11,15 +12,9 @@ class Refused:
         self.lines, self.size, self._encoding = lines, size, encoding
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
-        span = Span.of_lines(0, len(self.lines))
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            span = Span(*self._position(change.range.start), *self._position(change.range.end))
-        first, stop, new = line_change(self.lines, Edit(span, change.text))
+        first, stop, new = line_change(self.lines, edit_in(self.lines, change, self._encoding))
         self.size = self.size.replacing("".join(self.lines[first:stop]), "".join(new))
         self.lines[first:stop] = new
-
-    def _position(self, at: types.Position) -> tuple[int, int]:
-        return at.line, self._encoding.column(self.lines[at.line], at.character) if at.line < len(self.lines) else 0
 
     @property
     def message(self) -> str:
