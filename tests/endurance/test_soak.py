@@ -17,10 +17,21 @@ def test_a_short_soak(repo, pull, encoding):
     assert soak.outcomes["compared"] > 7
 
 
+def sort_a_plan(client):
+    """That imports networkx, whose 11 MiB would look like a leak at whichever step first needed it."""
+    uri, at = "untitled:backwards", position(1, 9)
+    client.open(uri, "task b\n  needs: a\ntask a\n")
+    place = {"textDocument": {"uri": uri}, "range": between(at, at), "context": {"diagnostics": []}}
+    sort = next(each for each in client.ask("textDocument/codeAction", place) if each["title"].startswith("Sort"))
+    assert client.ask("codeAction/resolve", sort)["edit"]
+    client.close(uri)
+
+
 @pytest.mark.endurance
 @pytest.mark.timeout(3600)
 def test_100_000_edits_and_requests(repo):
     with Client(repo, pull=False) as client:
+        sort_a_plan(client)
         soak, megabytes = Soak(client, repo, SEED), []
         for _ in range(10):
             soak.run(10_000)
@@ -30,7 +41,7 @@ def test_100_000_edits_and_requests(repo):
         client.flush()
         assert (client.process.wait(), client.log) == (0, "")
     print(f"\nSent: {dict(soak.sent)}\nOutcomes: {dict(soak.outcomes)}\nMiB after each tenth: {megabytes}")
-    assert megabytes[-1] < megabytes[2] * 1.2  # the first tenths fill the bounded caches
+    assert megabytes[-1] < megabytes[2] * 1.1  # the first tenths fill the bounded caches
 
 
 @pytest.mark.endurance
