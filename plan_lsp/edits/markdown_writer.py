@@ -38,6 +38,7 @@ class MarkdownWriter:
         if edits:
             after = self._read_back(block, edits)
             if after.id != block.id or not self._says(after, key, values):
+                _check_numbering(block if key == "needs" else None)
                 raise _misread(f"`{key}: {shortened(', '.join(values))}`")
         return edits
 
@@ -64,6 +65,7 @@ class MarkdownWriter:
         else:
             raise Refusal(f"{block.label} cannot have an id.")
         if self._read_back(block, edits).id != id:
+            _check_numbering(block)
             raise Refusal(f"`{shortened(id)}` would not be read as an id here. Use one like `T014` or `2.1`.")
         return edits
 
@@ -102,6 +104,7 @@ class MarkdownWriter:
             for got, wanted in zip(made, blocks, strict=True)
         )
         if not fits:
+            _check_numbering(like)
             raise _misread(f'The new task "{shortened(blocks[0].title)}"')
         return edits
 
@@ -176,6 +179,14 @@ def _tasks(trees: Sequence[Tree]) -> int:
 
 def _plain(text: str) -> str:
     return " ".join(text.lower().split())
+
+
+def _check_numbering(block: Block | None) -> None:
+    if block and layout_of(block.tree).is_recounted:
+        raise Refusal(
+            "The numbering starts again at 1 here, so a number names no single task. "
+            "Give the tasks numbers that differ, such as `2.1`, and try again."
+        )
 
 
 def _misread(what: str) -> Refusal:

@@ -3,6 +3,7 @@
 import pytest
 
 from plan_lsp.edits.draft import Draft
+from plan_lsp.edits.split import Part, split
 from plan_lsp.edits.tasks import insert_before
 from plan_lsp.errors import Refusal
 from plan_lsp.model.order import working_order
@@ -317,3 +318,12 @@ def test_a_dependency_in_another_phase_counts():
 
 def test_a_heading_under_a_task_that_repeats_its_id_is_part_of_it():
     assert [task.title for task in read("### Task 2: API\n#### Task 2 Notes\nx\n").nodes] == ["API"]
+
+
+def test_an_edit_that_needs_an_id_where_numbering_starts_again_says_why_not():
+    plan = read("## A\n- [ ] 1. a\n## B\n- [ ] 1. b\n- [ ] 2. c\n")
+    last = plan.nodes[-1]
+    with pytest.raises(Refusal, match="starts again at 1"):
+        split(Draft(plan), last, [Part("d"), Part("e")])
+    with pytest.raises(Refusal, match="starts again at 1"):
+        Draft(plan).set_field(last, "needs", ["1"])

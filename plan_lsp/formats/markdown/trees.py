@@ -34,6 +34,7 @@ class Layout(NamedTuple):
     is_optional: bool = False
     states_needs: bool = False
     is_by_labels: bool = False  # a heading that would be no task without them
+    is_recounted: bool = False  # its number is no id
     story: str = ""  # the number of the user story that this heading opens
     story_needs: tuple[tuple[str, str], ...] = ()
     waves: tuple[tuple[str, ...], ...] = ()
@@ -122,7 +123,7 @@ def _without_numbers(tree: Tree) -> Tree:
         id=tree.id if tree.id and named((tree.id,)) else None,
         fields=fields,
         links=tuple(Link(*map(named, link)) for link in tree.links),
-        layout=layout._replace(states_needs=layout.states_needs and fields == tree.fields),
+        layout=layout._replace(states_needs=layout.states_needs and fields == tree.fields, is_recounted=True),
     )
 
 
