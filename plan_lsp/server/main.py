@@ -23,8 +23,7 @@ def main() -> None:
     protocol_out = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
 
-    # Scanning a large plan stalls a keystroke, so collect seldom; but the copies that actions make are garbage.
-    gc.set_threshold(25_000)
+    gc.disable()  # what the imports make lives to the end, so it is never scanned
     from plan_lsp.server import features
     from plan_lsp.server.server import PlanServer
     from plan_lsp.server.transport import serve
@@ -32,6 +31,10 @@ def main() -> None:
     server = PlanServer()
     for module in iter_modules(features.__path__):
         import_module(f"{features.__name__}.{module.name}").register(server)
+    gc.freeze()
+    # Scanning a large plan stalls a keystroke, so collect seldom; but the copies that actions make are garbage.
+    gc.set_threshold(25_000)
+    gc.enable()
     status = serve(server.protocol, sys.stdin.buffer, protocol_out)
     # A thread may be blocked on stdin or in a model call, and an orderly exit would wait for it.
     logging.shutdown()
