@@ -140,9 +140,18 @@ class VSCode:
 
     def action(self, title):
         """Picks a code action at the cursor."""
+        from playwright.sync_api import expect
+
+        row = self.page.locator(".action-widget .monaco-list-row.action >> visible=true").filter(has_text=title).first
+
+        def offered():
+            # A bulb is no proof that the menu will open, or that it will have this action yet.
+            self.press("Escape", "Control+.")
+            expect(row).to_be_visible(timeout=5000)
+            return True
+
         self.see(".lightBulbWidget, .codicon-gutter-lightbulb, [class*=codicon-gutter-lightbulb-]")
-        self.press("Control+.")
-        row = self.see(".action-widget .monaco-list-row.action", title)
+        eventually(offered)
         self.page.mouse.move(0, 0)  # the menu ignores the mouse until it has moved
         self.page.mouse.move(*_middle(row), steps=2)
         row.click()
