@@ -327,3 +327,8 @@ def test_an_edit_that_needs_an_id_where_numbering_starts_again_says_why_not():
         split(Draft(plan), last, [Part("d"), Part("e")])
     with pytest.raises(Refusal, match="starts again at 1"):
         Draft(plan).set_field(last, "needs", ["1"])
+
+
+def test_a_long_number_is_a_dependency_when_a_task_has_it():
+    plan = read("- [ ] 4411. a\n- [ ] 4412. b (blocked by 4411)\n")
+    assert plan.find("4412").needs == (plan.find("4411"),)

@@ -34,8 +34,8 @@ _NOT_AN_ID = re.compile(
     r"%|\+(?!\s?[T0-9])|\s(?!(?:and|through|to|complet\w+|done|must|should|can|being|is|are|for|first|only|also|before|after"
     r"|depends?|blocks?|requires?|needs?)\b)[a-z]"
 )
-# The start of a name such as `003-queue`, or a ticket's number.
-_NO_TASKS_NUMBER = re.compile(r"[0-9]++-[a-z]{2}|[0-9]{4,}+(?![.][0-9])")
+_FOLDER = re.compile(r"[0-9]++-[a-z]{2}")  # `003-queue`
+_TICKET = re.compile(r"[0-9]{4,}+")  # unless a task has that number
 # "T012 from feature 002" is a task in another file.
 _ELSEWHERE = re.compile(
     r"[*`]{0,2}+ \(?(?:from|in|of) (?:the )?[*`\[]{0,2}+"
@@ -63,10 +63,11 @@ def id_list(passage: Passage, at: int, shape: re.Pattern[str], stop: int | None 
     while first := shape.match(text, at, stop):
         if (values or not worded) and _DOUBTFUL.match(first[0]) and _NOT_AN_ID.match(text, first.end()):
             break
-        if not worded and not shape.groups and _NO_TASKS_NUMBER.match(text, at):
+        if not worded and _FOLDER.match(text, at):
             break
         last_item = at
-        values.append(passage.words(*first.span(shape.groups)))
+        id = passage.words(*first.span(shape.groups))
+        values.append(id._replace(implicit=True) if not worded and _TICKET.fullmatch(id.text) else id)
         end = first.end()
         last = shape.match(text, dash.end(), stop) if (dash := _DASH.match(text, end, stop)) else None
         if last and (inside := _between(first[shape.groups], last[shape.groups])) is not None:
