@@ -53,15 +53,14 @@ def _names_subject(texts: Sequence[str], soft: Soft) -> bool:
     """In "the quick filter hides closed tickets", it only says which filter."""
     if soft.first != 1 or texts[0] != "the" or soft.kind not in (Kind.OPINION, Kind.QUALITY, Kind.COMPARISON):
         return False
-    verbs, after = observable_verbs(), texts[soft.stop : soft.stop + 5]
-    return (
-        bool(after)
-        and after[0] not in _LINKS
-        and any(
-            (word.endswith("ed") or word in verbs) if before in _LINKS else (word in verbs and word.endswith("s"))
-            for before, word in pairwise(after)
-        )
-    )
+    after = texts[soft.stop : soft.stop + 5]
+    return _LINKS.isdisjoint(after[:1]) and any(_is_main_verb(word, before) for before, word in pairwise(after))
+
+
+def _is_main_verb(word: str, before: str) -> bool:
+    if before in _LINKS:
+        return word.endswith("ed") or word in observable_verbs()
+    return word.endswith("s") and word in observable_verbs()
 
 
 def last_word(tokens: Sequence[Token]) -> Soft | None:

@@ -10,7 +10,7 @@ from plan_lsp.model.block import Block, line_of
 from plan_lsp.model.order import working_order
 from plan_lsp.model.outlook import held
 from plan_lsp.model.plan import Plan, derived
-from plan_lsp.model.progress import Totals, settled, totals
+from plan_lsp.model.progress import Totals, by_progress, settled, totals
 from plan_lsp.model.schedule import Schedule, schedule
 from plan_lsp.model.timeline import timeline
 from plan_lsp.model.work import day_of, first_day_of, is_under_way
@@ -84,7 +84,7 @@ def lenses(plan: Plan) -> list[Lens]:
             if block in ready(plan)
             if (day := day_of(block, "start"))
         },
-        **{block: "Doing" for block in plan.having("status") if block.status == "doing"},
+        **dict.fromkeys(by_progress(plan).doing, "Doing"),
         **{block: block.status.capitalize() if block.is_task else "No answer" for block in held(plan)},
     }
     found, finished = [], settled(plan)

@@ -9,13 +9,18 @@ from plan_lsp.model.plan import Plan, derived
 from plan_lsp.syntax.tree import BlockType
 
 
+class ByProgress(NamedTuple):
+    done: set[Block]  # or answered
+    dropped: set[Block]
+    doing: set[Block]
+
+
 @derived("nodes", "status", "answer")
-def by_progress(plan: Plan) -> tuple[set[Block], set[Block], set[Block]]:
-    """The blocks that are done or answered, those that are dropped, and those in hand."""
+def by_progress(plan: Plan) -> ByProgress:
     stated = plan.having("status")
     done, dropped, doing = ({b for b in stated if b.status == status} for status in ("done", "dropped", "doing"))
     done.update(block for block in plan.having("answer") if block.value("answer"))
-    return done, dropped, doing
+    return ByProgress(done, dropped, doing)
 
 
 def _settled(plan: Plan, order: Order, unresolved: set[Block]) -> set[Block]:

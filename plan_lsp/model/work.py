@@ -71,7 +71,7 @@ def first_day_of(plan: Plan, today: date | None = None) -> date | None:
 
 
 def is_under_way(plan: Plan) -> bool:
-    return any(block.is_task for block in by_progress(plan)[0])
+    return any(block.is_task for block in by_progress(plan).done)
 
 
 @derived("nodes", "estimate")

@@ -49,10 +49,11 @@ class Source:
 
     def reread(self) -> "Source":
         """The file as it is now, with the same settings. It takes this one's place, and parses only what differs."""
-        if self.path is None or self.plan.text != self.saved.text:  # imported, or changed and never saved
+        text = self.plan.text
+        if self.path is None or text != self.saved.text:  # imported, or changed and never saved
             return open_source(self.name)
         self.saved = read_file(self.path, self.name)
-        if self.saved.text != self.plan.text:
+        if self.saved.text != text:
             if reader_for(self.path, self.saved.text).name != self.plan.reader.name:
                 return open_source(self.name)
             self.plan.set_text(self.saved.text)

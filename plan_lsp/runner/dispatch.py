@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plan_lsp.model.block import Block
 from plan_lsp.model.plan import Plan
+from plan_lsp.model.progress import by_progress
 from plan_lsp.project.source import Source
 from plan_lsp.runner import claims
 from plan_lsp.runner.assignment import Assignment, State, key_of
@@ -38,7 +39,7 @@ def candidates(
     """The ready tasks, most urgent first."""
     ours = {task for each in running if (task := each.find(plan))}
     unjudged = behind(plan, ours)  # a doer may have ticked its own task
-    under_way = ours | {task for task in plan.having("status") if task.status == "doing"}
+    under_way = ours | by_progress(plan).doing
     budget = Budget(plan, shared.retried)
     for task in ready(plan):
         if task in ours or task in unjudged or not in_scope(shared, task):

@@ -54,7 +54,9 @@ def held(plan: Plan, owner: str | None = None, most: int | None = None) -> dict[
     waits = running_waits(plan)
     delayed = behind(plan, waits)
     reasons: dict[Block, str] = {}
-    worded: dict[tuple[Block, ...], str] = {}  # by needs, as many tasks can wait behind one long row of dropped ones
+    worded: dict[
+        tuple[Block, ...], str
+    ] = {}  # by needs, as many tasks can wait behind one dropped task with many needs
     for task in tasks_of(plan, owner):
         if len(reasons) == most:
             break

@@ -14,7 +14,7 @@ from plan_lsp.project.files import read_file
 from plan_lsp.project.locking import changing
 from plan_lsp.project.root import Folder
 from plan_lsp.project.source import open_source, results_for
-from plan_lsp.rules.checker import Checker, Diagnostic
+from plan_lsp.rules.checker import Diagnostic
 from plan_lsp.text import Edit, Span, apply_edits, split_lines
 from plan_lsp.view.host import STALE, stamp_of
 
@@ -31,14 +31,13 @@ class FileHost:
         self._is_imported = self.context.plan.text != self._source.saved.text  # from another tool's file
         self.version = 0
         self.fault = ""
-        self._checker = Checker(self.context)
         self._done: list[tuple[str, str]] = []  # the text before and after each step
         self._undone: list[tuple[str, str]] = []
         self._writing = asyncio.Lock()
         self.on_change: Callable[[], None] = lambda: None
 
     def diagnostics(self) -> list[Diagnostic]:
-        return self._checker.diagnostics()
+        return self._source.diagnostics()
 
     def reveal(self, block: Block) -> None:
         """There is no editor to show it in."""

@@ -125,7 +125,7 @@ class VSCode:
         before = lines_before(self.text(), marked)
 
         def arrived():
-            # Keys that come before the editor has the focus back are lost.
+            # The cursor now and then stops short, so its place is checked.
             self.press("Control+g")
             self.see(".quick-input-box input").fill(f":{len(before)}")
             self.see(".quick-input-list", re.compile(rf"line {len(before)}\b"))
